@@ -1,0 +1,23 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      // The CLI and the workers also run under plain Node.
+      target: 'node20.19',
+      rolldownOptions: {
+        input: {
+          index: 'src/main/index.ts',
+          cli: 'src/main/cli/main.ts',
+          'engine-thread': 'src/main/api/engine-thread.ts',
+          'task-worker': 'src/main/host/task-worker.ts',
+        },
+        // One flat folder, so that any chunk finds the workers beside itself.
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: { build: { rolldownOptions: { output: { format: 'cjs' } } } },
+  renderer: { plugins: [react()], build: { minify: true } },
+});

@@ -1,0 +1,60 @@
+import type { Range } from '../../../shared/ranges';
+import type { Batch } from './batch';
+
+export interface ColumnSchema {
+  type: 'number' | 'bytes';
+  /** Values go in the segment dictionary of this name, and pages hold their codes. */
+  dictionary?: string;
+  /** `key`: found through the key index. `term`: in the bloom rows (event columns with a dictionary). */
+  index?: 'key' | 'term';
+  /**
+   * How two records of one identity combine. By default a known value fills a null and different values
+   * conflict. `strict`: null is a value too. `greatest`: the larger number wins.
+   */
+  merge?: 'strict' | 'greatest';
+  /** A value as a conflict message shows it, where hex or digits would not do. */
+  show?: (value: Buffer) => string;
+}
+
+export interface TableSchema {
+  name: string;
+  /** One row, in messages. */
+  noun: string;
+  columns: Record<string, ColumnSchema>;
+}
+
+export interface ColumnRef {
+  table: number;
+  column: string;
+}
+
+/** The name under which a table's own part of the order key is read like any number column. */
+export const KEY = 'key';
+
+/**
+ * Tables nest: a row of table `n` has an order key of `n + 1` whole numbers, the first `n` of which name its
+ * parent. The last table holds the events. A row of the first table with all below it is a *group* (on a
+ * chain, a block), and a group lives whole in one segment.
+ */
+export interface Schema {
+  name: string;
+  tables: TableSchema[];
+  /** Seconds since 1970, in the first table. They never fall as the key rises. */
+  time: ColumnRef;
+  /** An event column with a dictionary of its own. */
+  type: ColumnRef;
+  /** The table whose rows are the cases. */
+  caseTable: number;
+  /** Columns of the first table: the `previous` of group n + 1 must equal the `own` of group n. */
+  link?: { own: string; previous: string };
+  /** For each table, the groups that the rows themselves prove to be complete. */
+  provenComplete(batch: Batch): Range[][];
+}
+
+export function indexedColumns(schema: Schema, index: 'key' | 'term'): ColumnRef[] {
+  return schema.tables.flatMap(({ columns }, table) =>
+    Object.keys(columns)
+      .filter((column) => columns[column].index === index)
+      .map((column) => ({ table, column })),
+  );
+}

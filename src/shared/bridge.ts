@@ -1,0 +1,21 @@
+import type { Outcome } from './errors';
+
+/** What the preload puts on `window.wakeline`. Where it is absent, the page uses the HTTP door. */
+export interface DesktopBridge<File> {
+  /** `id` is the page's name for the request, by which it can `abort` it. */
+  request(id: number, method: string, params: unknown): Promise<Outcome<unknown>>;
+  abort(id: number): void;
+  /** A native dialog. No paths: the user closed it. */
+  choosePaths(what: 'files' | 'folder'): Promise<string[]>;
+  /** Empty for a file that is not on disk. */
+  pathOf(file: File): string;
+}
+
+/** Sent with the page by the desktop scheme and the HTTP door alike. */
+export const CONTENT_SECURITY_POLICY = [
+  "default-src 'self'",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');

@@ -1,0 +1,50 @@
+import type { Filter } from './filter';
+import { badQuery, Tokenizer, type Token } from './tokens';
+
+const MAX_LENGTH = 100_000;
+const MAX_DEPTH = 64;
+
+/** Parses the query language of docs/queries.md. NOT binds tightest, then AND, then OR. */
+export function parseQuery(text: string, fields: readonly string[]): Filter {
+  if (text.length > MAX_LENGTH) throw badQuery(`A query has at most ${MAX_LENGTH} characters.`);
+  const tokens = new Tokenizer(text, fields);
+  let ahead: Token | undefined = tokens.next();
+
+  function take(token: Token): boolean {
+    if (ahead !== token) return false;
+    ahead = tokens.next();
+    return true;
+  }
+
+  function alternatives(depth: number): Filter {
+    const operands = [conjunction(depth)];
+    while (take('OR')) operands.push(conjunction(depth));
+    return operands.length === 1 ? operands[0] : { op: 'or', operands };
+  }
+
+  function conjunction(depth: number): Filter {
+    const operands = [operand(depth)];
+    while (take('AND') || (ahead !== undefined && ahead !== 'OR' && ahead !== ')')) operands.push(operand(depth));
+    return operands.length === 1 ? operands[0] : { op: 'and', operands };
+  }
+
+  function operand(depth: number): Filter {
+    if (depth > MAX_DEPTH) throw badQuery(`A query nests at most ${MAX_DEPTH} deep.`);
+    if (take('NOT')) return { op: 'not', operand: operand(depth + 1) };
+    if (take('(')) {
+      const inner = alternatives(depth + 1);
+      if (!take(')')) throw badQuery('A "(" is not closed.');
+      return inner;
+    }
+    const term = ahead;
+    if (term === undefined) throw badQuery('The query ends where a term should follow.');
+    if (typeof term === 'string') throw badQuery(`A term is missing before "${term}".`);
+    take(term);
+    return term;
+  }
+
+  if (ahead === undefined) return { op: 'and', operands: [] };
+  const filter = alternatives(0);
+  if (take(')')) throw badQuery('A ")" has no "(" before it.');
+  return filter;
+}
