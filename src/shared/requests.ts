@@ -44,7 +44,9 @@ export const requests = {
         v.check(([from, to]) => from <= to, 'the first block is after the last'),
       ),
     ),
-    address: v.optional(v.pipe(v.string(), v.regex(/^0x[\da-f]{40}$/i, 'an address is 0x and 40 hex digits'))),
+    address: v.optional(
+      v.pipe(v.string(), v.regex(/^0x[\da-f]{40}$/i, 'an address is 0x and 40 hex digits')),
+    ),
     skipBadRows: v.optional(v.boolean(), false),
     job: v.optional(job),
   }),

@@ -24,7 +24,8 @@ export function parseQuery(text: string, fields: readonly string[]): Filter {
 
   function conjunction(depth: number): Filter {
     const operands = [operand(depth)];
-    while (take('AND') || (ahead !== undefined && ahead !== 'OR' && ahead !== ')')) operands.push(operand(depth));
+    while (take('AND') || (ahead !== undefined && ahead !== 'OR' && ahead !== ')'))
+      operands.push(operand(depth));
     return operands.length === 1 ? operands[0] : { op: 'and', operands };
   }
 

@@ -49,7 +49,9 @@ export class Tokenizer {
     const comparison = this.match(COMPARISON);
     if (comparison) {
       const bound = { value: this.value(field), inclusive: comparison.endsWith('=') };
-      return comparison.startsWith('>') ? { op: 'range', field, from: bound } : { op: 'range', field, to: bound };
+      return comparison.startsWith('>')
+        ? { op: 'range', field, from: bound }
+        : { op: 'range', field, to: bound };
     }
     const quoted = this.quoted();
     const value = quoted ?? this.match(RANGE_START) ?? this.value(field);

@@ -129,7 +129,8 @@ export class RowsBuilder {
   /** Takes back the rows from `length` on. */
   truncate(length: number): void {
     const columns = [...Object.values(this.numbers), ...Object.values(this.bytes)];
-    for (; this.length > length; this.length--) for (const column of columns) column.truncate(this.length - 1);
+    for (; this.length > length; this.length--)
+      for (const column of columns) column.truncate(this.length - 1);
   }
 
   finish(): Rows {
