@@ -1,0 +1,110 @@
+import type { BytesBuilder, RowsBuilder } from '../../engine/store/batch-builder';
+import { NO_CELL, type Detail, type Layout, type ValueType } from './layout';
+import { BadRow, type Report } from './report';
+import { toSeconds } from './times';
+import {
+  ADDRESS_BYTES,
+  HASH_BYTES,
+  isAbsent,
+  isEmptyBytes,
+  putAmount,
+  putBytes,
+  show,
+  toCount,
+  toFlag,
+  toTransactionType,
+} from './values';
+
+const MEND = 'Mend the row, or leave such rows out with --skip-bad-rows.';
+
+const EXPECTED: Record<ValueType | 'time', string> = {
+  hash: `${HASH_BYTES} bytes of hex`,
+  address: `an address (${ADDRESS_BYTES} bytes of hex)`,
+  bytes: 'whole bytes of hex',
+  amount: 'an exact whole number (amounts are in wei, with no point or exponent)',
+  count: 'a whole number in plain digits or hex',
+  flag: '1, 0, true or false',
+  'transaction type': 'a transaction type',
+  time: 'a time in seconds since 1970 or year first, as in 2024-01-05 00:00:23',
+};
+
+const NUMBER_READERS = { count: toCount, flag: toFlag, 'transaction type': toTransactionType };
+
+/** The row being read. It decides what a malformed cell costs: the row, or only the field. */
+export class Cells {
+  layout!: Layout;
+  values: readonly unknown[] = [];
+  line = 0;
+
+  constructor(private readonly report: Report) {}
+
+  /** A part of the row's key. `inherited` is what the record around it says, or NaN. */
+  key(cell: number, noun: string, inherited: number): number {
+    const value = this.values[cell];
+    const key = toCount(value);
+    if (!Number.isNaN(key)) return key;
+    if (!isAbsent(value)) throw this.malformed(cell, value, 'count');
+    if (!Number.isNaN(inherited)) return inherited;
+    const { kind } = this.layout;
+    if (cell === NO_CELL) throw new BadRow(`the ${kind} has no ${noun}. Export it again with that field.`);
+    throw new BadRow(`the ${kind} has no ${noun}, so it is pending or incomplete. ${MEND}`);
+  }
+
+  /** Returns whether there was a value. */
+  identifier(
+    column: BytesBuilder,
+    row: number,
+    cell: number,
+    type: 'hash' | 'address',
+    value: unknown,
+  ): boolean {
+    if (isAbsent(value) || isEmptyBytes(value)) return false;
+    if (putBytes(column, row, value, type === 'hash' ? HASH_BYTES : ADDRESS_BYTES)) return true;
+    throw this.malformed(cell, value, type);
+  }
+
+  data(column: BytesBuilder, row: number, cell: number): void {
+    const value = this.values[cell];
+    if (!isAbsent(value) && !putBytes(column, row, value)) throw this.malformed(cell, value, 'bytes');
+  }
+
+  /** An optional number, or NaN. */
+  number(cell: number, type: 'time' | keyof typeof NUMBER_READERS): number {
+    const value = this.values[cell];
+    if (isAbsent(value)) return NaN;
+    const number = type === 'time' ? toSeconds(value) : NUMBER_READERS[type](value);
+    if (Number.isNaN(number)) this.noteMalformed(cell, type);
+    return number;
+  }
+
+  detail(table: RowsBuilder, row: number, { column, type, cell }: Detail): void {
+    const value = this.values[cell];
+    if (isAbsent(value)) return;
+    if (type === 'hash' || type === 'address') {
+      this.identifier(table.bytes[column], row, cell, type, value);
+    } else if (type === 'bytes' || type === 'amount') {
+      const put = type === 'bytes' ? putBytes : putAmount;
+      if (!put(table.bytes[column], row, value)) this.noteMalformed(cell, type);
+    } else {
+      table.numbers[column].set(row, this.number(cell, type));
+    }
+  }
+
+  bad(cause: string): BadRow {
+    return new BadRow(`${cause} ${MEND}`);
+  }
+
+  private malformed(cell: number, value: unknown, type: ValueType): BadRow {
+    return this.bad(`${this.describe(cell, value, type)}.`);
+  }
+
+  private noteMalformed(cell: number, type: ValueType | 'time'): void {
+    const { kind, names } = this.layout;
+    const describe = (): string => `${this.describe(cell, this.values[cell], type)}, so it was left empty.`;
+    this.report.note(`malformed ${kind} ${names[cell]}`, this.line, describe);
+  }
+
+  private describe(cell: number, value: unknown, type: ValueType | 'time'): string {
+    return `${this.layout.names[cell]} ${show(value)} is not ${EXPECTED[type]}`;
+  }
+}

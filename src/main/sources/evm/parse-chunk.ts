@@ -1,0 +1,65 @@
+import { errorAt, type Chunk, type JsonPiece, type Piece, type RowSink } from '../files/chunk';
+import { readJsonValues } from '../files/json-values';
+import type { Parsed } from '../parsed';
+import { JsonReader } from './json-reader';
+import { findLayout, repeatedName, type Layout } from './layout';
+import { recordKind } from './record-kind';
+import { Report } from './report';
+import { RowWriter } from './row-writer';
+import { notRawData } from './skipped';
+
+export interface ParseOptions {
+  /** The emitter of logs that name none. */
+  address?: string;
+  skipBadRows: boolean;
+}
+
+/** Turns one chunk of a file of EVM data into a batch. Chunks can be parsed in any order, on any thread. */
+export async function parseChunk(chunk: Chunk, options: ParseOptions): Promise<Parsed> {
+  const writer = new RowWriter(chunk.input, new Report(chunk, options.skipBadRows), options.address);
+  if (chunk.format === 'json') {
+    parseJson(chunk, writer);
+  } else if (chunk.format === 'csv') {
+    const { readCsvRows } = await import('../files/csv-rows');
+    readCsvRows(chunk, tableSink(tableLayout(chunk, chunk.header, chunk.headerLine), writer));
+  } else {
+    const { parquetHeader, readParquetRows } = await import('../files/parquet-rows');
+    const layout = tableLayout(chunk, parquetHeader(chunk), 1);
+    await readParquetRows(chunk, layout.used, tableSink(layout, writer));
+  }
+  return writer.finish();
+}
+
+function parseJson(piece: Piece<JsonPiece>, writer: RowWriter): void {
+  const { report } = writer;
+  const reader = new JsonReader(writer);
+  readJsonValues(piece, {
+    document(document) {
+      if (piece.holds === 'outline') reader.readOutline(document.value, document);
+      else if (piece.holds === 'elements') reader.readElement(document.value, document);
+      else reader.read(document.value, document);
+    },
+    broken: (cause, line) => report.reject(cause, line),
+  });
+  // Records of all kinds may be mixed, so a part of a file cannot speak for the rest.
+  if (piece.holds === 'file' && reader.skipped && !reader.foundRows && report.badRows === 0) {
+    throw notRawData(report.place, reader.skipped);
+  }
+}
+
+function tableLayout(chunk: Chunk, names: string[], line: number): Layout {
+  const kind = recordKind(names);
+  if (kind === 'decoded' || kind === 'foreign') throw notRawData(chunk, { kind, line, names });
+  const layout = findLayout(kind, names);
+  const repeated = repeatedName(layout);
+  if (repeated)
+    throw errorAt('BAD_ROW', chunk, line, `two columns are named ${repeated}. Rename or drop one.`);
+  return layout;
+}
+
+function tableSink(layout: Layout, writer: RowWriter): RowSink {
+  return {
+    row: (cells, line) => void writer.write(layout, cells, line),
+    broken: (cause, line) => writer.report.reject(cause, line),
+  };
+}

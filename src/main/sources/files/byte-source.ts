@@ -1,0 +1,65 @@
+import { open, type FileHandle } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+
+/** The content of a file, unpacked if it is gzipped. */
+export interface ByteSource {
+  readonly isPacked: boolean;
+  /** On-disk bytes consumed so far. */
+  readonly bytesRead: number;
+  /** Fills the start of `target` and returns how much of it, which is 0 at the end. */
+  read(target: Buffer): Promise<number>;
+  close(): Promise<void>;
+}
+
+const GZIP_MAGIC = 0x1f8b;
+const GZIP_STEP_BYTES = 256 * 1024;
+
+export async function openSource(path: string): Promise<ByteSource> {
+  const file = await open(path);
+  try {
+    const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0);
+    return buffer.readUint16BE() === GZIP_MAGIC ? gzipSource(file) : plainSource(file);
+  } catch (error) {
+    await file.close();
+    throw error;
+  }
+}
+
+function plainSource(file: FileHandle): ByteSource {
+  const source = {
+    isPacked: false,
+    bytesRead: 0,
+    async read(target: Buffer) {
+      const { bytesRead } = await file.read(target, 0, target.length, source.bytesRead);
+      source.bytesRead += bytesRead;
+      return bytesRead;
+    },
+    close: () => file.close(),
+  };
+  return source;
+}
+
+function gzipSource(file: FileHandle): ByteSource {
+  const gunzip = createGunzip({ chunkSize: GZIP_STEP_BYTES });
+  // A failure of either stream reaches the reader through the iterator.
+  pipeline(file.createReadStream({ start: 0, highWaterMark: GZIP_STEP_BYTES }), gunzip, () => {});
+  const pieces: AsyncIterator<Buffer, undefined> = gunzip[Symbol.asyncIterator]();
+  let rest: Buffer = Buffer.alloc(0);
+  return {
+    isPacked: true,
+    get bytesRead() {
+      return gunzip.bytesWritten;
+    },
+    async read(target) {
+      if (rest.length === 0) rest = (await pieces.next()).value ?? rest;
+      const size = rest.copy(target);
+      rest = rest.subarray(size);
+      return size;
+    },
+    async close() {
+      gunzip.destroy();
+      await file.close();
+    },
+  };
+}

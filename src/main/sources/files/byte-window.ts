@@ -1,0 +1,92 @@
+import type { WakelineError } from '../../../shared/errors';
+import type { ByteSource } from './byte-source';
+import { errorAt, MAX_RECORD_BYTES, reasonOf, type Place } from './chunk';
+
+export const LF = 0x0a;
+export const CR = 0x0d;
+
+export interface View {
+  bytes: Buffer;
+  /** The file ends with these bytes. */
+  isLast: boolean;
+}
+
+/** The bytes of a file that no chunk has taken yet. */
+export class ByteWindow {
+  /** The line of the first byte. */
+  line = 1;
+  private held: Buffer = Buffer.alloc(0);
+  private hasEnded = false;
+
+  constructor(
+    private readonly source: ByteSource,
+    readonly place: Place,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** The next `size` bytes, or as many as are left. They are valid until the next `take`. */
+  async peek(size: number): Promise<View> {
+    this.signal.throwIfAborted();
+    // One byte more tells whether the file goes on.
+    if (this.held.length <= size && !this.hasEnded) await this.fill(size + 1);
+    return { bytes: this.held.subarray(0, size), isLast: this.held.length <= size };
+  }
+
+  /** Removes `size` bytes. They come in memory of their own, which can move to another thread. */
+  take(size: number): Buffer {
+    let taken = this.held.subarray(0, size);
+    this.held = this.held.subarray(size);
+    if (taken.length < this.held.length) taken = copyOf(taken);
+    else this.held = copyOf(this.held);
+    this.line += countLineEnds(taken, this.held[0]);
+    return taken;
+  }
+
+  /** The size to peek at next, when `size` bytes did not hold one whole record. */
+  widen(size: number): number {
+    if (size < MAX_RECORD_BYTES) return Math.min(size * 2, MAX_RECORD_BYTES);
+    throw this.damage(
+      `this record does not end within ${MAX_RECORD_BYTES / 2 ** 20} MiB, the most that one may take. ` +
+        'Look for an unclosed quote or bracket, or save one block or log a line.',
+    );
+  }
+
+  private async fill(size: number): Promise<void> {
+    const buffer = Buffer.allocUnsafeSlow(size);
+    let length = this.held.copy(buffer);
+    try {
+      while (length < size && !this.hasEnded) {
+        const count = await this.source.read(buffer.subarray(length));
+        this.hasEnded = count === 0;
+        length += count;
+      }
+    } catch (error) {
+      if (error instanceof Error && 'syscall' in error) throw error;
+      this.line += countLineEnds(buffer.subarray(0, length));
+      throw this.damage(
+        `the gzip data is cut short or damaged (${reasonOf(error)}). Download or compress the file again.`,
+      );
+    }
+    this.held = buffer.subarray(0, length);
+  }
+
+  private damage(message: string): WakelineError {
+    return errorAt('BAD_ROW', this.place, this.line, message);
+  }
+}
+
+function copyOf(bytes: Buffer): Buffer {
+  const copy = Buffer.allocUnsafeSlow(bytes.length);
+  bytes.copy(copy);
+  return copy;
+}
+
+/** Counts LF, CRLF and CR. A CRLF that straddles the end is counted with the bytes that follow. */
+function countLineEnds(bytes: Buffer, following?: number): number {
+  let count = 0;
+  for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) count++;
+  for (let at = bytes.indexOf(CR); at >= 0; at = bytes.indexOf(CR, at + 1)) {
+    if ((bytes[at + 1] ?? following) !== LF) count++;
+  }
+  return count;
+}

@@ -1,0 +1,35 @@
+import { asyncBufferFromFile, parquetMetadataAsync } from 'hyparquet';
+import { errorAt, reasonOf, type ParquetPiece, type Piece } from './chunk';
+
+// Each piece of a row group reads the group's dictionaries again, so pieces are larger than text chunks.
+const CHUNKS_PER_PIECE = 8;
+// Encoded sizes say little about memory when values repeat.
+const MAX_ROWS = 131_072;
+
+/** Cuts Parquet into row groups, and large ones into ranges. `share` is the part of all rows given so far. */
+export async function* cutParquet(
+  path: string,
+  name: string,
+  chunkBytes: number,
+): AsyncGenerator<{ piece: Piece<ParquetPiece>; share: number }> {
+  const place = { name, format: 'parquet' } as const;
+  const footer = await parquetMetadataAsync(await asyncBufferFromFile(path)).catch((error: unknown) => {
+    const cause = `the Parquet file is cut short or damaged (${reasonOf(error)}).`;
+    throw errorAt('BAD_ROW', place, 1, `${cause} Download or export it again.`);
+  });
+  const total = footer.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
+  let done = 0;
+  for (const group of footer.row_groups) {
+    const rows = Number(group.num_rows);
+    const pieces = Math.max(Number(group.total_byte_size) / (chunkBytes * CHUNKS_PER_PIECE), rows / MAX_ROWS);
+    const step = Math.ceil(rows / Math.ceil(pieces));
+    const metadata = { ...footer, key_value_metadata: [], row_groups: [group], num_rows: group.num_rows };
+    for (let rowStart = 0; rowStart < rows; rowStart += step) {
+      const rowEnd = Math.min(rows, rowStart + step);
+      const line = done + rowStart + 1;
+      const share = (done + rowEnd) / total;
+      yield { piece: { format: 'parquet', path, metadata, rowStart, rowEnd, line }, share };
+    }
+    done += rows;
+  }
+}

@@ -1,0 +1,62 @@
+import { asyncBufferFromFile, parquetScan, parquetSchema, type SchemaElement } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { asBuffer } from '../../engine/store/batch';
+import { reasonOf, type ParquetPiece, type Piece, type RowSink } from './chunk';
+
+export function parquetHeader({ metadata }: ParquetPiece): string[] {
+  return parquetSchema(metadata).children.map(({ element }) => element.name);
+}
+
+/** Gives rows in which only the `wanted` columns are filled. Decimals come as exact text. */
+export async function readParquetRows(
+  piece: Piece<ParquetPiece>,
+  wanted: number[],
+  sink: RowSink,
+): Promise<void> {
+  let columns: ArrayLike<unknown>[];
+  try {
+    columns = await readColumns(piece, wanted);
+  } catch (error) {
+    const cause = `the Parquet data from this row on cannot be read (${reasonOf(error)}).`;
+    return sink.broken(`${cause} Download or export the file again.`, piece.line);
+  }
+  const cells: unknown[] = parquetHeader(piece).map(() => null);
+  for (let row = 0; row < piece.rowEnd - piece.rowStart; row++) {
+    for (let i = 0; i < wanted.length; i++) cells[wanted[i]] = columns[i][row];
+    sink.row(cells, piece.line + row);
+  }
+}
+
+async function readColumns(piece: ParquetPiece, wanted: number[]): Promise<ArrayLike<unknown>[]> {
+  const { path, metadata, rowStart, rowEnd } = piece;
+  const fields = parquetSchema(metadata).children;
+  // hyparquet turns a decimal into a float unless it takes the column for a plain one.
+  const schema = metadata.schema.map((element) =>
+    isDecimal(element) ? { ...element, converted_type: undefined, logical_type: undefined } : element,
+  );
+  const file = await asyncBufferFromFile(path);
+  const scan = await parquetScan({ file, metadata: { ...metadata, schema }, compressors, utf8: false });
+  const columns: ArrayLike<unknown>[] = [];
+  for (const index of wanted) {
+    const { element } = fields[index];
+    const values: ArrayLike<unknown> = await scan.readColumn({ column: element.name, rowStart, rowEnd });
+    if (values.length !== rowEnd - rowStart) throw new Error(`column ${element.name} lacks rows`);
+    columns.push(isDecimal(element) ? Array.from(values, (value) => decimalText(value, element)) : values);
+  }
+  return columns;
+}
+
+function isDecimal(element: SchemaElement): boolean {
+  return element.converted_type === 'DECIMAL' || element.logical_type?.type === 'DECIMAL';
+}
+
+function decimalText(value: unknown, { logical_type: type, scale = 0 }: SchemaElement): string | null {
+  if (value == null) return null;
+  const unscaled =
+    value instanceof Uint8Array
+      ? BigInt.asIntN(value.length * 8, BigInt(`0x0${asBuffer(value).toString('hex')}`))
+      : BigInt(value as number | bigint);
+  const places = type?.type === 'DECIMAL' ? type.scale : scale;
+  const unit = 10n ** BigInt(places);
+  return unscaled % unit === 0n ? String(unscaled / unit) : `${unscaled}e-${places}`;
+}
