@@ -1,0 +1,24 @@
+import type { FastifyReply } from 'fastify';
+import type { ErrorCode, ErrorData } from '../../shared/errors';
+
+const STATUS: Record<ErrorCode, number> = {
+  BAD_REQUEST: 400,
+  BAD_QUERY: 400,
+  BAD_CURSOR: 400,
+  UNAUTHORIZED: 401,
+  NOT_FOUND: 404,
+  CONFLICT: 409,
+  CANCELLED: 409,
+  BAD_FILE: 422,
+  BAD_ROW: 422,
+  DECODED_ROWS: 422,
+  STORE_UNUSABLE: 500,
+  DAMAGED: 500,
+  IO: 500,
+  INTERNAL: 500,
+  STORE_LOCKED: 503,
+};
+
+export function sendError(reply: FastifyReply, error: ErrorData, status = STATUS[error.code]): void {
+  void reply.code(status).send({ error });
+}

@@ -1,0 +1,3 @@
+import { startApp } from './desktop/app';
+
+startApp();
