@@ -1,0 +1,13 @@
+import type { ReactNode } from 'react';
+import { NoEvents } from '../dataset/NoEvents';
+import type { Selection } from '../dataset/selection';
+import { EventList } from './EventList';
+
+export function EventsView(selection: Selection): ReactNode {
+  return (
+    <EventList
+      {...selection}
+      whenEmpty={(partial) => <NoEvents dataset={selection.dataset} partial={partial} />}
+    />
+  );
+}

@@ -1,0 +1,60 @@
+import { createContext, use, useState, type ReactNode } from 'react';
+import { Dialog } from '../ui/Dialog';
+import { ImportForm } from './ImportForm';
+import { ImportProgress } from './ImportProgress';
+import { ImportResult } from './ImportResult';
+import { fromDrop, type Source } from './sources';
+import { useFileDrop } from './use-file-drop';
+import { useImportJob } from './use-import-job';
+import './import.css';
+
+const OpenImportContext = createContext<(() => void) | null>(null);
+
+export function useOpenImport(): () => void {
+  return use(OpenImportContext)!;
+}
+
+/** Owns the import dialog, which a button or a drop opens from any view. */
+export function ImportProvider({ children }: { children: ReactNode }): ReactNode {
+  const [sources, setSources] = useState<Source[]>();
+  const [dropError, setDropError] = useState<Error | null>(null);
+  const { start, cancel, progress, outcome } = useImportJob();
+
+  function show(next: Source[] | undefined): void {
+    outcome.reset();
+    setDropError(null);
+    setSources(next);
+  }
+
+  const dragging = useFileDrop((transfer) => {
+    if (outcome.isPending) return;
+    const kept = outcome.isIdle ? (sources ?? []) : [];
+    show(kept);
+    fromDrop(transfer).then((dropped) => setSources([...kept, ...dropped]), setDropError);
+  });
+  const close = () => show(undefined);
+
+  return (
+    <OpenImportContext value={() => show([])}>
+      {children}
+      {dragging && !sources && <div className="drop-overlay">Drop to import</div>}
+      {sources && (
+        <Dialog title="Import chain data" onClose={outcome.isPending ? undefined : close}>
+          {outcome.isPending && <ImportProgress {...progress} onCancel={cancel} />}
+          {outcome.data ? (
+            <ImportResult report={outcome.data} onClose={close} />
+          ) : (
+            <ImportForm
+              hidden={outcome.isPending}
+              sources={sources}
+              onSources={show}
+              error={outcome.error ?? dropError}
+              onSubmit={(options) => start(sources, options)}
+              onClose={close}
+            />
+          )}
+        </Dialog>
+      )}
+    </OpenImportContext>
+  );
+}

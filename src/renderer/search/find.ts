@@ -1,0 +1,59 @@
+import type { DatasetSummary, Match } from '../../shared/replies';
+import { call } from '../api/client';
+import { formatCount } from '../format';
+import { blockUrl, datasetUrl } from '../routes';
+
+export interface Destination {
+  dataset: string;
+  title: string;
+  url: string;
+}
+
+export interface Finding {
+  matches: Destination[];
+  /** For when nothing matches: why, and what else to try. */
+  advice: string;
+  suggestions: Destination[];
+}
+
+const TOPIC_FIELDS = ['topic0', 'topic1', 'topic2', 'topic3'];
+
+/** Filters are offered on the datasets in `scope`. Hashes and numbers are looked up everywhere. */
+export async function find(text: string, scope: DatasetSummary[]): Promise<Finding> {
+  const filters = (title: string, query: string): Destination[] =>
+    scope.map(({ name }) => ({ dataset: name, title, url: datasetUrl(name, 'events', query) }));
+
+  const digits = /^(?:0x)?([\da-f]+)$/.exec(text.replace(/\s/g, '').toLowerCase())?.[1] ?? '';
+  const hex = `0x${digits}`;
+  if (digits.length === 40) {
+    const matches = filters('Events of this address', hex);
+    return { matches, advice: 'Import a dataset to search for this address.', suggestions: [] };
+  }
+
+  const matches = (await call('resolve', { text })).matches.map(destinationOf);
+  const otherwise = (advice: string, suggestions: Destination[] = []) => ({ matches, advice, suggestions });
+  if (digits.length === 64) {
+    return otherwise(
+      'No stored block or transaction has this hash. It may be in blocks that are not imported, or be a topic.',
+      filters('Look for it in topics', TOPIC_FIELDS.map((field) => `${field}:${hex}`).join(' OR ')),
+    );
+  }
+  if (/^\d{1,15}$/.test(digits)) return otherwise('No dataset holds a block with this number.');
+  if (digits.length > 15)
+    return otherwise(`This has ${digits.length} hex digits. A hash has 64, an address 40.`);
+  if (/^\d+-\d+-\d+$/.test(text)) return otherwise('No dataset holds an event with this id.');
+  return otherwise(
+    'Search takes a block or transaction hash, a block number, an address or an event id (BLOCK-TX-INDEX).',
+    filters('Use it as a filter', text),
+  );
+}
+
+function destinationOf({ dataset, kind, blockNumber, transactionIndex, logIndex }: Match): Destination {
+  const block = formatCount(blockNumber);
+  const titles = {
+    block: `Block ${block}`,
+    transaction: `Transaction ${transactionIndex} of block ${block}`,
+    event: `Event ${logIndex} of block ${block}`,
+  };
+  return { dataset, title: titles[kind], url: blockUrl(dataset, blockNumber, transactionIndex, logIndex) };
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { usePolledDatasets } from '../api/datasets';
+import { ImportProvider } from '../import/ImportProvider';
+import { useRoute } from '../routes';
+import { SearchProvider } from '../search/SearchProvider';
+import { ErrorBoundary } from '../ui/ErrorBoundary';
+import { Notice } from '../ui/Notice';
+import { Failure, Loading } from '../ui/State';
+import { TopBar } from './TopBar';
+import { Views } from './Views';
+import './shell.css';
+
+export function App(): ReactNode {
+  const { data: datasets, error, refetch } = usePolledDatasets();
+  const { path } = useRoute();
+  return (
+    <ImportProvider>
+      <SearchProvider>
+        <TopBar />
+        {error && datasets && <Notice tone="error">{error.message}</Notice>}
+        <main>
+          {!datasets && (error ? <Failure error={error} retry={refetch} /> : <Loading />)}
+          <ErrorBoundary resetKey={path}>{datasets && <Views datasets={datasets} />}</ErrorBoundary>
+        </main>
+      </SearchProvider>
+    </ImportProvider>
+  );
+}

@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react';
+import { FilterValue } from './FilterValue';
+
+interface Props {
+  type: string;
+  label: string;
+  tabIndex?: number;
+}
+
+/** Filters by the id, since several types may share the label. */
+export function TypeLabel({ type, label, tabIndex }: Props): ReactNode {
+  return (
+    <FilterValue field="type" value={type} tabIndex={tabIndex}>
+      {label.startsWith('0x') ? <code>{label}</code> : <span className="type-name">{label}</span>}
+    </FilterValue>
+  );
+}
