@@ -38,6 +38,8 @@ export function ignoreClosedPipes(): void {
 /** Exiting drops whatever a pipe has not taken yet. */
 export async function flushOutput(): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) {
-    await new Promise((resolve) => stream.write('', resolve));
+    await new Promise((resolve) =>
+      stream.writableLength > 0 ? stream.write('', resolve) : setImmediate(resolve),
+    );
   }
 }

@@ -1,0 +1,157 @@
+import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { BrowserWindowConstructorOptions, CustomScheme, OpenDialogOptions } from 'electron';
+import { overIpc, strict } from './boundaries';
+import { emitPreventable, WindowDouble } from './window';
+
+/** The running apps, by the `userData` folder whose lock each holds. */
+const instances = new Map<string, ElectronDouble>();
+
+/** Electron's main process, with the rules that a lenient mock would hide. */
+export class ElectronDouble {
+  readonly windows: WindowDouble[] = [];
+  readonly errorBoxes: string[] = [];
+  readonly openDialogs: OpenDialogOptions[] = [];
+  /** What the user picks in the next dialog. None: they close it. */
+  chosenPaths: string[] = [];
+  menu: unknown;
+  requestPermission = (_page: unknown, _name: string, answer: (granted: boolean) => void) => answer(true);
+  checkPermission = (_page: unknown, _name: string) => true;
+
+  private readonly lifecycle = new EventEmitter();
+  private readonly ready = new Promise((resolve) => this.lifecycle.once('ready', resolve));
+  readonly exited = new Promise<number>((resolve) => this.lifecycle.once('exit', resolve));
+  private isReady = false;
+  private isQuitting = false;
+  private lockedFolder: string | undefined;
+  private schemes: CustomScheme[] | undefined;
+  private readonly paths: Record<string, string>;
+  private readonly protocols = new Map<string, (request: { url: string }) => Promise<Response>>();
+  private readonly handlers = new Map<string, (event: object, ...args: unknown[]) => unknown>();
+
+  constructor(appData: string) {
+    this.paths = { appData, userData: appData };
+  }
+
+  readonly app = Object.assign(new EventEmitter(), {
+    whenReady: () => this.ready,
+    getPath: (name: string) => this.paths[name],
+    setPath: (name: string, path: string) => {
+      if (this.lockedFolder) throw new Error('The lock was taken in the old userData folder');
+      if (!existsSync(path)) throw new Error('setPath needs a folder that exists');
+      this.paths[name] = path;
+    },
+    requestSingleInstanceLock: () => {
+      const first = instances.get(this.paths.userData);
+      if (first) first.app.emit('second-instance');
+      else instances.set((this.lockedFolder = this.paths.userData), this);
+      return !first;
+    },
+    quit: () => {
+      if (this.isQuitting) return;
+      this.isQuitting = true;
+      if (emitPreventable(this.app, 'will-quit')) this.app.exit();
+      // Promise callbacks run before Electron has noticed that the event was prevented.
+      else setImmediate(() => (this.isQuitting = false));
+    },
+    exit: (status = 0) => {
+      if (this.lockedFolder) instances.delete(this.lockedFolder);
+      this.lifecycle.emit('exit', status);
+    },
+  });
+
+  /** What `import 'electron'` gives. */
+  get module() {
+    const defaultSession = strict('session', {
+      setPermissionRequestHandler: (handler: never) => (this.requestPermission = handler),
+      setPermissionCheckHandler: (handler: never) => (this.checkPermission = handler),
+    });
+    const requireReady = (what: string) => this.requireReady(what);
+    return {
+      app: strict('app', this.app),
+      BrowserWindow: WindowDouble.bind(null, this) as new (
+        options: BrowserWindowConstructorOptions,
+      ) => WindowDouble,
+      session: {
+        get defaultSession() {
+          requireReady('session');
+          return defaultSession;
+        },
+      },
+      protocol: strict('protocol', {
+        registerSchemesAsPrivileged: (schemes: CustomScheme[]) => {
+          if (this.isReady || this.schemes) throw new Error('Schemes are registered once, before ready');
+          this.schemes = schemes;
+        },
+        handle: (scheme: string, handler: (request: { url: string }) => Promise<Response>) => {
+          requireReady('protocol.handle');
+          this.protocols.set(scheme, handler);
+        },
+      }),
+      ipcMain: strict('ipcMain', {
+        handle: (channel: string, handler: (event: object, ...args: unknown[]) => unknown) => {
+          if (this.handlers.has(channel)) throw new Error(`A second handler for '${channel}'`);
+          this.handlers.set(channel, handler);
+        },
+      }),
+      dialog: strict('dialog', {
+        showErrorBox: (title: string, content: string) => {
+          requireReady('On Linux, showErrorBox');
+          this.errorBoxes.push(`${title}\n${content}`);
+        },
+        showOpenDialog: async (_window: unknown, options: OpenDialogOptions) => {
+          const { properties = [] } = options;
+          if (properties.includes('openFile') && properties.includes('openDirectory')) {
+            throw new Error('A dialog picks files or folders, never both');
+          }
+          this.openDialogs.push(options);
+          return { canceled: this.chosenPaths.length === 0, filePaths: this.chosenPaths };
+        },
+      }),
+      Menu: strict('Menu', {
+        buildFromTemplate: (template: unknown) => template,
+        setApplicationMenu: (menu: unknown) => (this.menu = menu),
+      }),
+    };
+  }
+
+  /** `ready` fires only once the entry has finished evaluating. */
+  async start(entry: (electron: ElectronDouble['module']) => unknown, patienceMs = 60_000) {
+    const hung = sleep(patienceMs, 'hung', { ref: false });
+    if ((await Promise.race([entry(this.module), hung])) === 'hung') {
+      throw new Error('The entry never finished, so ready never fires');
+    }
+    await nextTurn();
+    this.isReady = true;
+    this.lifecycle.emit('ready');
+  }
+
+  requireReady(what: string) {
+    if (!this.isReady) throw new Error(`${what} cannot be used before the app is ready`);
+  }
+
+  async fetch(url: string): Promise<Response> {
+    const name = new URL(url).protocol.slice(0, -1);
+    const { standard, secure, supportFetchAPI } =
+      this.schemes?.find(({ scheme }) => scheme === name)?.privileges ?? {};
+    const handler = this.protocols.get(name);
+    if (!handler || !standard || !secure || !supportFetchAPI) {
+      throw new Error(`A page cannot load its modules from ${name}:`);
+    }
+    return handler({ url });
+  }
+
+  /** `ipcRenderer.invoke`, which turns a handler's error into a string. */
+  async invoke(event: object, channel: string, ...args: unknown[]): Promise<unknown> {
+    const sent = overIpc(args);
+    await nextTurn();
+    try {
+      const handler = this.handlers.get(channel);
+      if (!handler) throw new Error(`No handler registered for '${channel}'`);
+      return overIpc(await handler(event, ...sent));
+    } catch (error) {
+      throw new Error(`Error invoking remote method '${channel}': ${String(error)}`);
+    }
+  }
+}
