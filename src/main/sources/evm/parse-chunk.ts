@@ -1,5 +1,8 @@
-import { errorAt, type Chunk, type JsonPiece, type Piece, type RowSink } from '../files/chunk';
+import { errorAt, type Chunk, type CsvPiece, type JsonPiece, type Piece, type RowSink } from '../files/chunk';
 import { readJsonValues } from '../files/json-values';
+import { RegularCsv } from '../files/regular-csv';
+import { firstPattern, RegularJson } from '../files/regular-json';
+import type { CellType, Rest } from '../files/regular-rows';
 import type { Parsed } from '../parsed';
 import { JsonReader } from './json-reader';
 import { findLayout, repeatedName, type Layout } from './layout';
@@ -20,8 +23,7 @@ export async function parseChunk(chunk: Chunk, options: ParseOptions): Promise<P
   if (chunk.format === 'json') {
     parseJson(chunk, writer);
   } else if (chunk.format === 'csv') {
-    const { readCsvRows } = await import('../files/csv-rows');
-    readCsvRows(chunk, tableSink(tableLayout(chunk, chunk.header, chunk.headerLine), writer));
+    await parseCsv(chunk, tableLayout(chunk, chunk.header, chunk.headerLine), writer);
   } else {
     const { parquetHeader, readParquetRows } = await import('../files/parquet-rows');
     const layout = tableLayout(chunk, parquetHeader(chunk), 1);
@@ -30,21 +32,52 @@ export async function parseChunk(chunk: Chunk, options: ParseOptions): Promise<P
   return writer.finish();
 }
 
+async function parseCsv(piece: Piece<CsvPiece>, layout: Layout, writer: RowWriter): Promise<void> {
+  const sink = tableSink(layout, writer);
+  const rest = layout.kind === 'log' ? new RegularCsv(piece, logCellTypes(layout)).read(sink) : piece;
+  if (rest.bytes.length === 0) return;
+  const { readCsvRows } = await import('../files/csv-rows');
+  readCsvRows({ ...piece, ...rest }, sink);
+}
+
 function parseJson(piece: Piece<JsonPiece>, writer: RowWriter): void {
   const { report } = writer;
   const reader = new JsonReader(writer);
-  readJsonValues(piece, {
-    document(document) {
-      if (piece.holds === 'outline') reader.readOutline(document.value, document);
-      else if (piece.holds === 'elements') reader.readElement(document.value, document);
-      else reader.read(document.value, document);
+  const rest = readRegularLogs(piece, writer);
+  reader.foundRows = rest.bytes.length < piece.bytes.length;
+  readJsonValues(
+    { ...piece, ...rest },
+    {
+      document(document) {
+        if (piece.holds === 'outline') reader.readOutline(document.value, document);
+        else if (piece.holds === 'elements') reader.readElement(document.value, document);
+        else reader.read(document.value, document);
+      },
+      broken: (cause, line) => report.reject(cause, line),
     },
-    broken: (cause, line) => report.reject(cause, line),
-  });
+  );
   // Records of all kinds may be mixed, so a part of a file cannot speak for the rest.
   if (piece.holds === 'file' && reader.skipped && !reader.foundRows && report.badRows === 0) {
     throw notRawData(report.place, reader.skipped);
   }
+}
+
+function readRegularLogs(piece: Piece<JsonPiece>, writer: RowWriter): Rest {
+  const pattern = firstPattern(piece);
+  if (!pattern || recordKind(pattern.keys) !== 'log') return piece;
+  const layout = findLayout('log', pattern.keys);
+  return new RegularJson(piece, pattern, logCellTypes(layout)).read(tableSink(layout, writer));
+}
+
+/** Hashes and times mostly repeat the row before, which `other` cells make use of. */
+function logCellTypes(layout: Layout): CellType[] {
+  const counts = [layout.blockNumber, layout.transactionIndex, layout.logIndex];
+  const hex = [layout.address, layout.data, ...layout.topicCells];
+  return layout.names.map((_, cell) => {
+    if (counts.includes(cell)) return 'count';
+    if (cell === layout.topics) return 'hex list';
+    return hex.includes(cell) ? 'hex' : 'other';
+  });
 }
 
 function tableLayout(chunk: Chunk, names: string[], line: number): Layout {

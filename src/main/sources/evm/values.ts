@@ -131,7 +131,7 @@ export function toList(value: unknown): unknown[] | null {
 
 /** Whether two cells are spelled alike. */
 export function isSame(a: unknown, b: unknown): boolean {
-  if (typeof a !== 'object') return a === b;
+  if (a === b || typeof a !== 'object') return a === b;
   if (a instanceof Uint8Array) return b instanceof Uint8Array && Buffer.compare(a, b) === 0;
   return a instanceof Date && b instanceof Date && a.getTime() === b.getTime();
 }
