@@ -51,6 +51,10 @@ export interface Schema {
   provenComplete(batch: Batch): Range[][];
 }
 
+export function eventTable(schema: Schema): number {
+  return schema.tables.length - 1;
+}
+
 export function indexedColumns(schema: Schema, index: 'key' | 'term'): ColumnRef[] {
   return schema.tables.flatMap(({ columns }, table) =>
     Object.keys(columns)

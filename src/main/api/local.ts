@@ -1,0 +1,64 @@
+import * as v from 'valibot';
+import { toOutcome, WakelineError, type Outcome } from '../../shared/errors';
+import { requests, type Method, type Request } from '../../shared/requests';
+import { openHost, type Host } from '../host/host';
+import { createHandlers, type Handlers } from './handlers';
+import type { Service } from './service';
+
+const isMethod = (name: string): name is Method => Object.hasOwn(requests, name);
+
+function check<M extends Method>(method: M, params: unknown): Request<M> {
+  const checked = v.safeParse(requests[method], params, { abortEarly: true });
+  if (checked.success) return checked.output;
+  const [issue] = checked.issues;
+  const name = v.getDotPath(issue);
+  let cause = name ? `"${name}" is wrong: ${issue.message}` : 'the parameters are not a JSON object';
+  if (name && issue.type === 'strict_object')
+    cause = `"${name}" is ${issue.expected === 'never' ? 'unknown' : 'missing'}`;
+  throw new WakelineError('BAD_REQUEST', `In "${method}", ${cause}.`);
+}
+
+/** The handler table on this thread. */
+export class LocalService implements Service {
+  private readonly handlers: Handlers;
+  private readonly running = new Map<Promise<unknown>, AbortController>();
+  private closing: Promise<void> | undefined;
+
+  constructor(private readonly host: Host) {
+    this.handlers = createHandlers(host);
+  }
+
+  async request(method: string, params: unknown, signal?: AbortSignal): Promise<Outcome<unknown>> {
+    const canceller = new AbortController();
+    const cancel = (): void => canceller.abort();
+    if (signal?.aborted || this.closing) cancel();
+    signal?.addEventListener('abort', cancel);
+    const outcome = toOutcome(() => {
+      if (!isMethod(method)) throw new WakelineError('NOT_FOUND', `There is no method "${method}".`);
+      canceller.signal.throwIfAborted();
+      return this.handle(method, params ?? {}, canceller.signal);
+    });
+    this.running.set(outcome, canceller);
+    await outcome;
+    this.running.delete(outcome);
+    signal?.removeEventListener('abort', cancel);
+    return outcome;
+  }
+
+  idle(): Promise<void> {
+    return this.host.engine.scheduler.idle();
+  }
+
+  close(): Promise<void> {
+    for (const canceller of this.running.values()) canceller.abort();
+    return (this.closing ??= Promise.all(this.running.keys()).then(() => this.host.close()));
+  }
+
+  private handle<M extends Method>(method: M, params: unknown, signal: AbortSignal): unknown {
+    return this.handlers[method](check(method, params), signal);
+  }
+}
+
+export async function openLocalService(directory: string): Promise<Service> {
+  return new LocalService(await openHost(directory));
+}

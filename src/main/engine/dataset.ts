@@ -1,0 +1,184 @@
+import { rm } from 'node:fs';
+import { Mutex } from 'async-mutex';
+import { IndexFile, type IndexEntry } from './index/index-file';
+import { Counters } from './mining/counters';
+import { Pins } from './pins';
+import { Version, type DatasetRecord } from './query/version';
+import type { Catalog, CatalogWrite } from './store/catalog';
+import type { Folders } from './store/folders';
+import type { Schema } from './store/schema';
+import { Segment, type SegmentData } from './store/segment';
+import type { SegmentEntry } from './store/segment-writer';
+import { damaged, fileName, type Storage } from './store/storage';
+
+export interface StoreParts {
+  catalog: Catalog;
+  storage: Storage;
+  folders: Folders;
+  /** Told when the dataset may have background work. */
+  onChange(): void;
+}
+
+/** One atomic step. New files wait in `scratch`. */
+export interface Change {
+  scratch?: string;
+  /** Null deletes the dataset. */
+  record?: DatasetRecord | null;
+  added?: SegmentData[];
+  /** Live segments, each with its next entry, or with null to drop it. */
+  replaced?: Map<Segment, SegmentEntry | null>;
+  index?: IndexEntry;
+  droppedIndexes?: readonly IndexFile[];
+  counters?: Map<Segment, Uint8Array>;
+}
+
+type SegmentRecord = SegmentEntry & { inTail: boolean };
+
+const segmentFile = ({ entry, tail }: SegmentData): string[] => (tail ? [] : [fileName('segment', entry.id)]);
+const indexFile = ({ type, id }: IndexEntry): string => fileName(type, id);
+const inOrder = (segments: Segment[]): Segment[] => segments.sort((a, b) => a.entry.first - b.entry.first);
+
+/** A dataset's current version, and the only code that changes it. */
+export class Dataset {
+  version: Version;
+  /** False until the first commit, and after deletion. */
+  exists = false;
+  readonly counters: Counters;
+  /** Held from reading the stored rows until publishing what replaces them. Indexing never takes it. */
+  readonly writer = new Mutex();
+  private readonly publisher = new Mutex();
+  private readonly pins: Pins;
+
+  constructor(
+    readonly name: string,
+    readonly schema: Schema,
+    private readonly parts: StoreParts,
+  ) {
+    const { catalog, storage } = parts;
+    this.version = this.blankVersion();
+    this.counters = new Counters(new Set(), (stamp) => catalog.get('counters', name, stamp), this.wake);
+    this.pins = new Pins((file) => {
+      storage.release(file);
+      // What cannot be removed now is swept at the next start.
+      rm(storage.pathOf(file), () => {});
+    });
+  }
+
+  get files(): string[] {
+    const { segments, indexes } = this.version;
+    return [
+      ...segments.flatMap(({ data }) => segmentFile(data)),
+      ...indexes.map(({ entry }) => indexFile(entry)),
+    ];
+  }
+
+  async load(record: DatasetRecord): Promise<void> {
+    const { name, schema } = this;
+    const { catalog, storage } = this.parts;
+    const segments = (await catalog.records<SegmentRecord>('segment', name)).map(({ inTail, ...entry }) => {
+      const tail = inTail ? catalog.get('tail', name, entry.id) : undefined;
+      if (inTail && !tail) throw damaged(`The tail of "${name}"`, `batch ${entry.id} is missing`);
+      return new Segment(schema, storage, { entry, tail });
+    });
+    const indexes = (await catalog.records<IndexEntry>('index', name)).map((entry) => this.openIndex(entry));
+    for (const stamp of await catalog.ids('counters', name)) this.counters.stamps.add(stamp);
+    this.version = new Version(schema, record, inOrder(segments), indexes);
+    this.exists = true;
+  }
+
+  /** Runs `work` on the current version, whose files stay until it ends. */
+  read<T>(work: (version: Version) => T | Promise<T>): Promise<T> {
+    const { version } = this;
+    return this.pins.hold(() => work(version));
+  }
+
+  /** Makes a change durable, then visible. It is derived from the version that it applies to; undefined skips it. */
+  publish(derive: (current: Version) => Change | undefined): Promise<void> {
+    return this.publisher.runExclusive(async () => {
+      const change = derive(this.version);
+      if (!change) return;
+      const { scratch, added = [], index } = change;
+      if (scratch)
+        await this.parts.folders.adopt(scratch, [
+          ...added.flatMap(segmentFile),
+          ...(index ? [indexFile(index)] : []),
+        ]);
+      await this.parts.catalog.write(this.name, catalogWrites(change));
+      this.apply(change);
+      this.wake();
+    });
+  }
+
+  private apply(change: Change): void {
+    const { schema, version, counters } = this;
+    const {
+      record,
+      added = [],
+      replaced = new Map<Segment, SegmentEntry | null>(),
+      index,
+      droppedIndexes = [],
+    } = change;
+    const open = (data: SegmentData): Segment => new Segment(schema, this.parts.storage, data);
+    const dropped = droppedIndexes.map(({ entry }) => indexFile(entry));
+    const reopened = added.map(open);
+    for (const [segment, entry] of replaced) {
+      counters.stamps.delete(segment.stamp);
+      if (entry) reopened.push(open({ ...segment.data, entry }));
+      else dropped.push(...segmentFile(segment.data));
+    }
+    for (const { stamp } of change.counters?.keys() ?? []) counters.stamps.add(stamp);
+
+    const segments =
+      added.length + replaced.size === 0
+        ? version.segments
+        : inOrder([...version.segments.filter((segment) => !replaced.has(segment)), ...reopened]);
+    const indexes = version.indexes.filter((file) => !droppedIndexes.includes(file));
+    if (index) indexes.push(this.openIndex(index));
+    this.version =
+      record === null
+        ? this.blankVersion()
+        : new Version(schema, record ?? version.record, segments, indexes);
+    if (record !== undefined) this.exists = record !== null;
+    this.pins.drop(dropped);
+  }
+
+  private readonly wake = (): void => this.parts.onChange();
+
+  private openIndex(entry: IndexEntry): IndexFile {
+    return new IndexFile(entry, this.parts.storage, this.wake);
+  }
+
+  private blankVersion(): Version {
+    const { name, schema } = this;
+    return new Version(
+      schema,
+      { name, kind: schema.name, revision: '', generated: false, facts: {}, claims: [] },
+      [],
+      [],
+    );
+  }
+}
+
+function catalogWrites({
+  record,
+  added = [],
+  replaced,
+  index,
+  droppedIndexes = [],
+  counters,
+}: Change): CatalogWrite[] {
+  const writes: CatalogWrite[] = [];
+  if (record !== undefined) writes.push(['dataset', '', record]);
+  for (const { entry, tail } of added) {
+    writes.push(['segment', entry.id, { ...entry, inTail: !!tail } satisfies SegmentRecord]);
+    if (tail) writes.push(['tail', entry.id, tail]);
+  }
+  for (const [{ entry: old, stamp, isSealed }, entry] of replaced ?? []) {
+    writes.push(['segment', old.id, entry && { ...entry, inTail: !isSealed }], ['counters', stamp, null]);
+    if (!entry && !isSealed) writes.push(['tail', old.id, null]);
+  }
+  if (index) writes.push(['index', index.id, index]);
+  for (const { entry } of droppedIndexes) writes.push(['index', entry.id, null]);
+  for (const [{ stamp }, packed] of counters ?? []) writes.push(['counters', stamp, packed]);
+  return writes;
+}

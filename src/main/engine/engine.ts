@@ -1,0 +1,143 @@
+import { WakelineError } from '../../shared/errors';
+import { absorb } from './absorb';
+import { commit, type Committed, type Provenance } from './commit';
+import { Dataset } from './dataset';
+import { Scheduler } from './index/scheduler';
+import { checkLinks } from './links';
+import type { DatasetRecord } from './query/version';
+import type { Batch } from './store/batch';
+import { mergeBatches } from './store/batch-merge';
+import { Catalog } from './store/catalog';
+import { Folders } from './store/folders';
+import type { Schema } from './store/schema';
+import type { Settings } from './store/settings';
+import { Storage } from './store/storage';
+import type { EngineTasks } from './tasks';
+import { Upkeep } from './upkeep';
+import { Workshop, type Runner, type TaskTable } from './workshop';
+
+export interface EngineOptions {
+  schemas: Schema[];
+  settings: Settings;
+  runner: Runner;
+  /** If false, background work happens only through `upkeepOf`. */
+  background: boolean;
+}
+
+/** An open store: its datasets, their commits and their background work. */
+export class Engine {
+  readonly scheduler: Scheduler;
+  readonly storage: Storage;
+  private readonly slots = new Map<string, { dataset: Dataset; upkeep: Upkeep }>();
+
+  private constructor(
+    directory: string,
+    private readonly options: EngineOptions,
+    private readonly catalog: Catalog,
+    private readonly folders: Folders,
+  ) {
+    this.scheduler = new Scheduler(!options.background);
+    this.storage = new Storage(directory, options.settings.cacheBytes);
+  }
+
+  static async open(directory: string, options: EngineOptions): Promise<Engine> {
+    const folders = new Folders(directory);
+    await folders.create();
+    const catalog = await Catalog.open(directory, () => folders.holdFiles());
+    const engine = new Engine(directory, options, catalog, folders);
+    try {
+      for (const record of await catalog.records<DatasetRecord>('dataset')) {
+        await engine.datasetFor(record.name, record.kind).load(record);
+      }
+      await folders.sweep(new Set(engine.datasets.flatMap(({ files }) => files)));
+    } catch (error) {
+      await engine.close();
+      throw error;
+    }
+    for (const { upkeep } of engine.slots.values()) engine.scheduler.wake(upkeep);
+    return engine;
+  }
+
+  get datasets(): Dataset[] {
+    const datasets = [...this.slots.values()].map(({ dataset }) => dataset).filter(({ exists }) => exists);
+    return datasets.sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  dataset(name: string): Dataset {
+    return this.slot(name).dataset;
+  }
+
+  upkeepOf(name: string): Upkeep {
+    return this.slot(name).upkeep;
+  }
+
+  /** The dataset to commit to. A new one comes into being with its first commit. */
+  datasetFor(name: string, kind: string): Dataset {
+    const known = this.slots.get(name);
+    if (known) return known.dataset;
+    const { catalog, storage, folders, options } = this;
+    const schema = options.schemas.find((each) => each.name === kind);
+    if (!schema)
+      throw new WakelineError('STORE_UNUSABLE', `The dataset "${name}" is of an unknown kind, "${kind}".`);
+    const onChange = (): void => this.scheduler.wake(upkeep);
+    const dataset = new Dataset(name, schema, { catalog, storage, folders, onChange });
+    const upkeep = new Upkeep(dataset, options.settings, (job) => this.inWorkshop(kind, job));
+    this.slots.set(name, { dataset, upkeep });
+    return dataset;
+  }
+
+  /** Gives a job the workers, and a scratch folder that is deleted after it. */
+  inWorkshop<T, Tasks extends TaskTable = EngineTasks>(
+    kind: string,
+    job: (workshop: Workshop<Tasks>) => Promise<T>,
+  ): Promise<T> {
+    const { runner, settings } = this.options;
+    const { directory } = this.storage;
+    return this.folders.withScratch((scratch) =>
+      job(new Workshop(runner, { kind, settings, directory, scratch })),
+    );
+  }
+
+  /** Commits a batch that is small enough to merge on this thread. It is on disk when this resolves. */
+  append(dataset: Dataset, batch: Batch, provenance: Provenance): Promise<Committed> {
+    const { schema } = dataset;
+    const { inputNames } = provenance;
+    const { scratch } = this.folders;
+    const workspace = { schema, settings: this.options.settings, storage: this.storage, scratch };
+    return commit(dataset, provenance, scratch, async (version) => {
+      const sorted = mergeBatches(schema, [batch], inputNames);
+      const [groups] = sorted[0].keys;
+      const stored = version.segmentsIn(groups[0] - 1, groups[groups.length - 1] + 1);
+      checkLinks(schema, sorted[0], stored, inputNames);
+      return [await absorb(workspace, sorted, stored, inputNames)];
+    });
+  }
+
+  async delete(name: string): Promise<void> {
+    const dataset = this.dataset(name);
+    await dataset.writer.runExclusive(() =>
+      dataset.publish(({ segments, indexes }) => ({
+        record: null,
+        replaced: new Map(segments.map((segment) => [segment, null])),
+        droppedIndexes: indexes,
+      })),
+    );
+  }
+
+  /** The caller first lets its own commits and queries end. */
+  async close(): Promise<void> {
+    await this.scheduler.stop();
+    this.storage.close();
+    await this.catalog.close();
+  }
+
+  private slot(name: string): { dataset: Dataset; upkeep: Upkeep } {
+    const slot = this.slots.get(name);
+    if (slot?.dataset.exists) return slot;
+    const names = this.datasets.map((dataset) => dataset.name).join(', ');
+    throw new WakelineError(
+      'NOT_FOUND',
+      `There is no dataset "${name}". The store has ${names || 'none yet'}.`,
+    );
+  }
+}

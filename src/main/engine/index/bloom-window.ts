@@ -1,0 +1,153 @@
+// One bloom filter for each page of events, over its (column, value) terms. The filters stand as the columns
+// of a bit matrix that is stored row by row, so a term is tested against every page by reading its few rows.
+// Each row with a bit set is one checksummed page; the footer lists them, and any other reads as zeros.
+import { extend, firstWhere, type Range } from '../../../shared/ranges';
+import type { Dictionary } from '../store/dictionary';
+import { fingerprint, mix } from '../store/fingerprint';
+import { CHECKSUM_BYTES, PageWriter, readFooter, readPage } from '../store/paged-file';
+import { eventTable, indexedColumns } from '../store/schema';
+import type { Segment } from '../store/segment';
+import type { ByteSource, Storage } from '../store/storage';
+import type { IndexType } from './index-file';
+
+export const ROWS_PER_TERM = 6;
+const FALSE_POSITIVES = 0.0008;
+const FEWEST_ROWS = 256;
+
+interface Footer {
+  rows: number;
+  rowBytes: number;
+  stored: Range[];
+}
+
+/** `position` is the column's among the schema's term columns. */
+export function termOf(position: number, print: number): number {
+  return mix(print + Math.imul(position + 1, 0x7feb352d));
+}
+
+function rowOf(term: number, probe: number, rows: number): number {
+  return (mix(term + Math.imul(probe, 0x9e3779b9)) >>> 1) % rows;
+}
+
+class BloomWindow {
+  private readonly footer: Footer;
+  /** How many rows the file holds before each of the footer's ranges. */
+  private readonly storedBefore = [0];
+  private readonly firstKey: number;
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly source: ByteSource,
+  ) {
+    this.footer = readFooter<Footer>(source);
+    this.firstKey = storage.reserveKeys();
+    this.footer.stored.forEach(([from, to], at) =>
+      this.storedBefore.push(this.storedBefore[at] + to - from + 1),
+    );
+  }
+
+  /** A bit for each page that may hold one of the terms. */
+  pagesWith(terms: number[]): Uint8Array {
+    const { rows, rowBytes } = this.footer;
+    const pages = new Uint8Array(rowBytes);
+    const candidates = new Uint8Array(rowBytes);
+    for (const term of terms) {
+      candidates.fill(0xff);
+      let any = 1;
+      for (let probe = 0; probe < ROWS_PER_TERM && any; probe++) {
+        const row = this.row(rowOf(term, probe, rows));
+        any = 0;
+        if (row) for (let byte = 0; byte < rowBytes; byte++) any |= candidates[byte] &= row[byte];
+      }
+      if (any) for (let byte = 0; byte < rowBytes; byte++) pages[byte] |= candidates[byte];
+    }
+    return pages;
+  }
+
+  private row(row: number): Buffer | undefined {
+    const { stored, rowBytes } = this.footer;
+    const at = firstWhere(stored.length, (index) => stored[index][1] >= row);
+    if (at === stored.length || stored[at][0] > row) return undefined;
+    const slot = this.storedBefore[at] + row - stored[at][0];
+    const size = rowBytes + CHECKSUM_BYTES;
+    const key = this.firstKey + slot;
+    return (
+      this.storage.cached(key) ?? this.storage.remember(key, readPage(this.source, slot * size, size), size)
+    );
+  }
+}
+
+function placesOf({ schema, entry }: Segment): number {
+  return Math.ceil(entry.storedRows[eventTable(schema)] / entry.pageRows);
+}
+
+/** The distinct terms of each page. */
+function termsByPage(segment: Segment): Uint32Array[] {
+  const { pageRows } = segment.entry;
+  const pages = Array.from({ length: placesOf(segment) }, (): number[] => []);
+  indexedColumns(segment.schema, 'term').forEach(({ table, column: name }, position) => {
+    const column = segment.open().column(table, name);
+    if (column.type !== 'coded') return;
+    const codes = column.codes.all();
+    const prints = printsOf(column.dictionary);
+    const lastPage = new Int32Array(prints.length + 1).fill(-1);
+    for (let row = 0; row < codes.length; row++) {
+      const code = codes[row];
+      const page = Math.floor(row / pageRows);
+      if (code === 0 || lastPage[code] === page) continue;
+      lastPage[code] = page;
+      pages[page].push(termOf(position, prints[code - 1]));
+    }
+  });
+  return pages.map((terms) => Uint32Array.from(terms));
+}
+
+function printsOf(dictionary: Dictionary): Uint32Array {
+  const { offsets, data, valid } = dictionary.values.all();
+  const prints = new Uint32Array(valid.length);
+  for (let row = 0; row < prints.length; row++)
+    prints[row] = fingerprint(data, offsets[row], offsets[row + 1]);
+  return prints;
+}
+
+/** Enough rows to hold the expected share of falsely matching pages under the target. */
+function rowsFor(pages: Uint32Array[]): number {
+  const falsePages = (rows: number): number =>
+    pages.reduce(
+      (sum, { length }) => sum + (1 - Math.exp((-ROWS_PER_TERM * length) / rows)) ** ROWS_PER_TERM,
+      0,
+    );
+  let rows = FEWEST_ROWS;
+  while (falsePages(rows) > FALSE_POSITIVES * pages.length) rows = Math.ceil(rows * 1.05);
+  return rows;
+}
+
+export const bloomWindows: IndexType<BloomWindow> = {
+  type: 'bloom',
+  format: 1,
+  capacity: (settings) => settings.windowPages,
+  placesOf,
+  open: (storage, source) => new BloomWindow(storage, source),
+
+  build(segments) {
+    const pages = segments.flatMap(termsByPage);
+    const footer: Footer = { rows: rowsFor(pages), rowBytes: Math.ceil(pages.length / 8), stored: [] };
+    const { rows, rowBytes } = footer;
+    const matrix = new Uint8Array(rows * rowBytes);
+    pages.forEach((terms, page) => {
+      for (const term of terms) {
+        for (let probe = 0; probe < ROWS_PER_TERM; probe++) {
+          matrix[rowOf(term, probe, rows) * rowBytes + (page >>> 3)] |= 1 << (page & 7);
+        }
+      }
+    });
+    const writer = new PageWriter();
+    for (let row = 0; row < rows; row++) {
+      const bits = matrix.subarray(row * rowBytes, (row + 1) * rowBytes);
+      if (bits.every((byte) => byte === 0)) continue;
+      writer.copy(bits);
+      extend(footer.stored, row);
+    }
+    return writer.finish(footer);
+  },
+};

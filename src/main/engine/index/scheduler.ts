@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Background work waits for this much quiet, but never longer than the second figure. */
+const QUIET_MS = 20;
+const LONGEST_WAIT_MS = 500;
+
+export interface Chores {
+  /** Does one bounded slice of work, and says whether there was any. Never rejects. */
+  step(): Promise<boolean>;
+}
+
+/** Runs background work one slice at a time, taking turns between datasets and giving way to callers. */
+export class Scheduler {
+  private readonly waiting = new Set<Chores>();
+  private running: Promise<void> | undefined;
+  private callers = 0;
+  private lastCall = -Infinity;
+
+  constructor(private isStopped: boolean) {}
+
+  wake(chores: Chores): void {
+    if (this.isStopped) return;
+    this.waiting.add(chores);
+    this.running ??= this.run();
+  }
+
+  /** Marks `work` as something that a user is waiting for. */
+  async foreground<T>(work: () => T | Promise<T>): Promise<T> {
+    this.callers++;
+    try {
+      return await work();
+    } finally {
+      this.callers--;
+      this.lastCall = performance.now();
+    }
+  }
+
+  async idle(): Promise<void> {
+    await this.running;
+  }
+
+  stop(): Promise<void> {
+    this.isStopped = true;
+    return this.idle();
+  }
+
+  private async run(): Promise<void> {
+    await sleep(QUIET_MS);
+    // A set's iterator also visits what is added meanwhile, which makes this a round robin.
+    for (const chores of this.waiting) {
+      await this.giveWay();
+      if (this.isStopped) break;
+      this.waiting.delete(chores);
+      if (await chores.step()) this.waiting.add(chores);
+    }
+    this.running = undefined;
+  }
+
+  private async giveWay(): Promise<void> {
+    const deadline = performance.now() + LONGEST_WAIT_MS;
+    const isBusy = (): boolean => this.callers > 0 || performance.now() - this.lastCall < QUIET_MS;
+    while (!this.isStopped && isBusy() && performance.now() < deadline) await sleep(QUIET_MS);
+  }
+}

@@ -1,0 +1,83 @@
+import { firstWhere, includes } from '../../../shared/ranges';
+import { keyRuns, rowAtPlace } from '../index/key-run';
+import { rowsHolding } from '../store/batch-kernels';
+import { fingerprint } from '../store/fingerprint';
+import { indexedColumns, type ColumnRef } from '../store/schema';
+import type { Segment } from '../store/segment';
+import { bytesOf } from '../store/segment-reader';
+import { StoredRow } from '../store/stored-row';
+import { Pace } from './pace';
+import type { Version } from './version';
+
+export interface KeyHit extends ColumnRef {
+  segment: Segment;
+  row: number;
+}
+
+/** The visible rows that hold `key` in a key column: from the runs, and by scanning what they do not cover. */
+export async function findKey(version: Version, key: Buffer, pace = new Pace()): Promise<KeyHit[]> {
+  const print = fingerprint(key);
+  const hits: KeyHit[] = [];
+  const unindexed = [...version.keys.uncovered];
+  for (const { file, segments } of version.keys.files) {
+    const places = file.ask(keyRuns, (run) => run.find(print));
+    if (!places) unindexed.push(...segments.filter((segment) => segment !== undefined));
+    for (const place of places ?? []) {
+      const at = firstWhere(segments.length, (index) => file.starts[index] > place) - 1;
+      const segment = segments[at];
+      if (!segment) continue;
+      const { table, column, row } = rowAtPlace(segment, place - file.starts[at]);
+      if (bytesOf(segment.open().column(table, column), row)?.equals(key))
+        hits.push({ segment, table, column, row });
+    }
+  }
+  for (const segment of unindexed) {
+    for (const ref of indexedColumns(version.schema, 'key')) {
+      const column = segment.open().column(ref.table, ref.column);
+      if (column.type !== 'bytes') continue;
+      for (const row of rowsHolding(column.values.all(), key)) hits.push({ ...ref, segment, row });
+    }
+    if (pace.isDue()) await pace.rest();
+  }
+  return hits.filter(({ segment, table, row }) => includes(segment.visibleRows(table), row));
+}
+
+/** The row with this order key, in the table of that depth. */
+export function findRow(version: Version, key: number[]): StoredRow | undefined {
+  const table = key.length - 1;
+  for (const segment of version.segmentsIn(key[0], key[0])) {
+    for (const [from, to] of segment.rowsOfGroups(table, [[key[0], key[0]]])) {
+      const reader = segment.open();
+      const compare = (row: number): number => compareKeys(reader.keyOf(table, row), key);
+      const row = from + firstWhere(to - from + 1, (at) => compare(from + at) >= 0);
+      if (row <= to && compare(row) === 0) return new StoredRow(reader, table, row);
+    }
+  }
+  return undefined;
+}
+
+/** The nearest stored groups before and after `group`. */
+export function neighbours(
+  version: Version,
+  group: number,
+): { previous: number | null; next: number | null } {
+  let previous = -Infinity;
+  let next = Infinity;
+  for (const segment of version.segments) {
+    const { first, last } = segment.entry;
+    if (last < group) previous = Math.max(previous, last);
+    else if (first > group) next = Math.min(next, first);
+    else {
+      const before = segment.rowsOfGroups(0, [[first, group - 1]]).at(-1);
+      const after = segment.rowsOfGroups(0, [[group + 1, last]]).at(0);
+      if (before) previous = Math.max(previous, segment.open().keys[0].at(before[1]));
+      if (after) next = Math.min(next, segment.open().keys[0].at(after[0]));
+    }
+  }
+  return { previous: Number.isFinite(previous) ? previous : null, next: Number.isFinite(next) ? next : null };
+}
+
+export function compareKeys(a: number[], b: number[]): number {
+  for (let level = 0; level < a.length; level++) if (a[level] !== b[level]) return a[level] - b[level];
+  return 0;
+}

@@ -1,0 +1,106 @@
+import { WakelineError } from '../../../shared/errors';
+import { firstWhere, intersect, type Range } from '../../../shared/ranges';
+import { rowNumbers } from '../store/row-numbers';
+import { eventTable } from '../store/schema';
+import type { Segment } from '../store/segment';
+import { StoredRow } from '../store/stored-row';
+import { compareKeys } from './lookup';
+import { plan, type Candidates } from './plan';
+import type { Predicate } from './predicate';
+import type { Query } from './scan';
+import { sieveFor } from './sieve';
+
+export interface PageRequest {
+  limit: number;
+  oldestFirst: boolean;
+  cursor?: string | null;
+}
+
+/** 1 runs with the order key, -1 against it. */
+type Direction = 1 | -1;
+
+/** The next `limit` matching events. It stops at the first segment that cannot improve a full page. */
+export async function readPageOfEvents(
+  { version, predicate, pace }: Query,
+  { limit, oldestFirst, cursor }: PageRequest,
+): Promise<{ events: StoredRow[]; next: string | null }> {
+  const direction = oldestFirst ? 1 : -1;
+  const after = cursor ? readCursor(cursor, direction, version.schema.tables.length) : undefined;
+  const narrow = await plan(version, predicate, pace);
+  const nearEnd = ({ entry }: Segment): number => (oldestFirst ? entry.first : -entry.last);
+  const farEnd = ({ entry }: Segment): number => (oldestFirst ? entry.last : -entry.first);
+
+  // One more than the page, to know whether there is another.
+  const wanted = limit + 1;
+  let best: StoredRow[] = [];
+  for (const segment of version.segments.toSorted((a, b) => nearEnd(a) - nearEnd(b))) {
+    if (after && farEnd(segment) < after[0] * direction) continue;
+    const settled = firstWhere(best.length, (at) => best[at].key[0] * direction >= nearEnd(segment));
+    if (settled === wanted) break;
+    let candidates = narrow(segment);
+    if (candidates.rows.length === 0) continue;
+    if (after && nearEnd(segment) <= after[0] * direction)
+      candidates = beyond(segment, candidates, after, direction);
+    best = [...best, ...firstMatches(segment, predicate, candidates, direction, wanted - settled)]
+      .sort((a, b) => compareKeys(a.key, b.key) * direction)
+      .slice(0, wanted);
+    if (pace.isDue()) await pace.rest();
+  }
+  const events = best.slice(0, limit);
+  return { events, next: best.length > limit ? writeCursor(events[limit - 1].key, direction) : null };
+}
+
+function beyond(
+  segment: Segment,
+  { rows, exact }: Candidates,
+  key: number[],
+  direction: Direction,
+): Candidates {
+  const reader = segment.open();
+  const table = eventTable(segment.schema);
+  const length = segment.entry.storedRows[table];
+  const compare = (row: number): number => compareKeys(reader.keyOf(table, row), key);
+  const range: Range =
+    direction === 1
+      ? [firstWhere(length, (row) => compare(row) > 0), length]
+      : [-1, firstWhere(length, (row) => compare(row) >= 0) - 1];
+  return { rows: intersect(rows, [range]), exact };
+}
+
+/** Works through the candidates from one end, in stretches that double while matches are scarce. */
+function firstMatches(
+  segment: Segment,
+  predicate: Predicate,
+  { rows, exact }: Candidates,
+  direction: Direction,
+  count: number,
+): StoredRow[] {
+  const reader = segment.open();
+  const sieve = exact ? undefined : sieveFor(predicate, reader);
+  const found: StoredRow[] = [];
+  let rest = rowNumbers(rows);
+  for (let size = segment.entry.pageRows; rest.length > 0 && found.length < count; size *= 2) {
+    const stretch = direction === 1 ? rest.subarray(0, size) : rest.subarray(-size);
+    rest = direction === 1 ? rest.subarray(size) : rest.subarray(0, -size);
+    const matches = sieve ? sieve(stretch) : stretch;
+    for (let i = 0; i < matches.length && found.length < count; i++) {
+      const row = matches[direction === 1 ? i : matches.length - 1 - i];
+      found.push(new StoredRow(reader, eventTable(segment.schema), row));
+    }
+  }
+  return found;
+}
+
+// A cursor is the order key of the last event given, so nothing that moves rows can invalidate it.
+
+function writeCursor(key: number[], direction: Direction): string {
+  return [direction === 1 ? 'after' : 'before', ...key].join('_');
+}
+
+function readCursor(cursor: string, direction: Direction, parts: number): number[] {
+  const key = cursor.split('_').slice(1).map(Number);
+  const isKey = key.length === parts && key.every(Number.isSafeInteger);
+  if (isKey && cursor === writeCursor(key, direction)) return key;
+  const cause = isKey ? 'belongs to a listing in the other order' : 'is not the "next" of a page of events';
+  throw new WakelineError('BAD_CURSOR', `The cursor "${cursor}" ${cause}.`);
+}

@@ -1,0 +1,44 @@
+import { sizeOf } from '../../../shared/ranges';
+import { rowNumbers } from '../store/row-numbers';
+import { eventTable } from '../store/schema';
+import type { Segment } from '../store/segment';
+import type { Pace } from './pace';
+import { plan } from './plan';
+import type { Predicate } from './predicate';
+import { sieveFor } from './sieve';
+import type { Version } from './version';
+
+/** A filter on one version of a dataset. */
+export interface Query {
+  version: Version;
+  predicate: Predicate;
+  pace: Pace;
+}
+
+/** Visits each segment that has matching events, with their rows, or with `all` if every visible one matches. */
+export async function scan(
+  { version, predicate, pace }: Query,
+  visit: (segment: Segment, rows: Uint32Array | 'all') => void,
+): Promise<void> {
+  const narrow = await plan(version, predicate, pace);
+  const events = eventTable(version.schema);
+  for (const segment of version.segments) {
+    const { rows, exact } = narrow(segment);
+    if (rows.length === 0) continue;
+    if (exact && sizeOf(rows) === segment.entry.rows[events]) visit(segment, 'all');
+    else {
+      const matches = exact ? rowNumbers(rows) : sieveFor(predicate, segment.open())(rowNumbers(rows));
+      if (matches.length > 0) visit(segment, matches);
+    }
+    if (pace.isDue()) await pace.rest();
+  }
+}
+
+export async function countEvents(query: Query): Promise<number> {
+  const events = eventTable(query.version.schema);
+  let count = 0;
+  await scan(query, (segment, rows) => {
+    count += rows === 'all' ? segment.entry.rows[events] : rows.length;
+  });
+  return count;
+}

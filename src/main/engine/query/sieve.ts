@@ -1,0 +1,109 @@
+import { bytesAt } from '../store/batch';
+import type { Dictionary } from '../store/dictionary';
+import { eventTable } from '../store/schema';
+import type { SegmentReader } from '../store/segment-reader';
+import type { ColumnTest, Predicate } from './predicate';
+
+/** Keeps those of the event rows, given in rising order, that match. */
+export type Sieve = (rows: Uint32Array) => Uint32Array;
+
+const NO_ROWS = new Uint32Array(0);
+const keepNone: Sieve = () => NO_ROWS;
+
+export function sieveFor(predicate: Predicate, reader: SegmentReader): Sieve {
+  if (predicate.op === 'not') {
+    const sieve = sieveFor(predicate.operand, reader);
+    return (rows) => without(rows, sieve(rows));
+  }
+  if (predicate.op !== 'and' && predicate.op !== 'or') return sieveForColumn(predicate, reader);
+  const sieves = predicate.operands.map((operand) => sieveFor(operand, reader));
+  if (predicate.op === 'and') return (rows) => sieves.reduce((kept, sieve) => sieve(kept), rows);
+  return (rows) => {
+    const unmatched = sieves.reduce((rest, sieve) => without(rest, sieve(rest)), rows);
+    return without(rows, unmatched);
+  };
+}
+
+function without(rows: Uint32Array, subset: Uint32Array): Uint32Array {
+  if (subset.length === 0) return rows;
+  const rest = new Uint32Array(rows.length - subset.length);
+  for (let i = 0, skipped = 0; i < rows.length; i++) {
+    if (skipped < subset.length && subset[skipped] === rows[i]) skipped++;
+    else rest[i - skipped] = rows[i];
+  }
+  return rest;
+}
+
+function sieveForColumn(test: ColumnTest, reader: SegmentReader): Sieve {
+  const column = reader.column(test.ref.table, test.ref.column);
+  const holders = (rows: Uint32Array): Uint32Array =>
+    reader.ancestors(eventTable(reader.schema), rows, test.ref.table);
+  switch (column.type) {
+    case 'null':
+      return keepNone;
+    case 'number': {
+      const { min, max } = test.op === 'between' ? test : { min: -Infinity, max: Infinity };
+      return (rows) => keepBetween(rows, column.values.gather(holders(rows)), min, max);
+    }
+    case 'coded': {
+      const accepted = acceptedCodes(test, column.dictionary);
+      return accepted ? (rows) => keepCodes(rows, column.codes.gather(holders(rows)), accepted) : keepNone;
+    }
+    case 'bytes': {
+      const passes = valueTest(test);
+      return (rows) => {
+        const at = holders(rows);
+        return rows.filter((_, i) => passes(column.values.at(at[i])));
+      };
+    }
+  }
+}
+
+function valueTest(test: ColumnTest): (value: Buffer | null) => boolean {
+  if (test.op === 'passes') return (value) => value !== null && test.test(value);
+  if (test.op !== 'oneOf') return (value) => value !== null;
+  const wanted = new Set(test.values.map((value) => value.toString('latin1')));
+  return (value) => value !== null && wanted.has(value.toString('latin1'));
+}
+
+/** A 1 at each code that passes. Undefined if the dictionary has none of the values asked for. */
+function acceptedCodes(test: ColumnTest, dictionary: Dictionary): Uint8Array | undefined {
+  const size = dictionary.values.length + 1;
+  if (test.op === 'oneOf') {
+    let accepted: Uint8Array | undefined;
+    for (const value of test.values) {
+      const code = dictionary.codeOf(value);
+      if (code !== undefined) (accepted ??= new Uint8Array(size))[code] = 1;
+    }
+    return accepted;
+  }
+  const accepted = new Uint8Array(size).fill(1, 1);
+  if (test.op === 'passes') {
+    const values = dictionary.values.all();
+    const passes = valueTest(test);
+    for (let code = 1; code < size; code++) if (!passes(bytesAt(values, code - 1))) accepted[code] = 0;
+  }
+  return accepted;
+}
+
+// These two loops write every row and advance past the matches, which spares the processor a guess per row.
+
+function keepCodes(rows: Uint32Array, codes: Uint32Array, accepted: Uint8Array): Uint32Array {
+  const kept = new Uint32Array(rows.length);
+  let length = 0;
+  for (let i = 0; i < rows.length; i++) {
+    kept[length] = rows[i];
+    length += accepted[codes[i]];
+  }
+  return kept.subarray(0, length);
+}
+
+function keepBetween(rows: Uint32Array, values: Float64Array, min: number, max: number): Uint32Array {
+  const kept = new Uint32Array(rows.length);
+  let length = 0;
+  for (let i = 0; i < rows.length; i++) {
+    kept[length] = rows[i];
+    length += Number(values[i] >= min) & Number(values[i] <= max);
+  }
+  return kept.subarray(0, length);
+}

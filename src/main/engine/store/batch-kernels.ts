@@ -1,0 +1,83 @@
+import { firstWhere } from '../../../shared/ranges';
+import type { BytesColumn } from './batch';
+
+/** A row number that `gatherBytes` reads as null. */
+export const NO_ROW = 0xffffffff;
+/** Below this size a loop copies faster than a call into Node. */
+const SHORT_COPY = 48;
+
+export function nullBytes(length: number): BytesColumn {
+  return { offsets: new Int32Array(length + 1), data: Buffer.alloc(0), valid: new Uint8Array(length) };
+}
+
+export function concatBytes(parts: BytesColumn[]): BytesColumn {
+  if (parts.length === 1) return parts[0];
+  const { offsets, valid } = nullBytes(parts.reduce((rows, part) => rows + part.valid.length, 0));
+  let row = 0;
+  const pieces = parts.map((part) => {
+    const { length } = part.valid;
+    const shift = offsets[row] - part.offsets[0];
+    valid.set(part.valid, row);
+    for (let i = 1; i <= length; i++) offsets[++row] = part.offsets[i] + shift;
+    return part.data.subarray(part.offsets[0], part.offsets[length]);
+  });
+  return { offsets, data: Buffer.concat(pieces), valid };
+}
+
+export function concatNumbers(parts: Float64Array[]): Float64Array {
+  const all = new Float64Array(parts.reduce((rows, part) => rows + part.length, 0));
+  let row = 0;
+  for (const part of parts) {
+    all.set(part, row);
+    row += part.length;
+  }
+  return all;
+}
+
+export function gatherNumbers(column: Float64Array, rows: Uint32Array): Float64Array {
+  const values = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) values[i] = column[rows[i]];
+  return values;
+}
+
+export function gatherBytes(column: BytesColumn, rows: Uint32Array): BytesColumn {
+  const { offsets, valid } = nullBytes(rows.length);
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (row !== NO_ROW) valid[i] = column.valid[row];
+    offsets[i + 1] = offsets[i] + (valid[i] ? column.offsets[row + 1] - column.offsets[row] : 0);
+  }
+  const data = Buffer.allocUnsafe(offsets[rows.length]);
+  for (let i = 0, end = 1; i < rows.length; i = end++) {
+    if (!valid[i]) continue;
+    // Neighbours in the source go in one copy.
+    while (end < rows.length && rows[end] === rows[end - 1] + 1) end++;
+    const from = column.offsets[rows[i]];
+    const to = offsets[i];
+    const size = offsets[end] - to;
+    if (size > SHORT_COPY) column.data.copy(data, to, from, from + size);
+    else for (let byte = 0; byte < size; byte++) data[to + byte] = column.data[from + byte];
+  }
+  return { offsets, data, valid };
+}
+
+export function sameBytes({ offsets, data }: BytesColumn, a: number, b: number): boolean {
+  const startA = offsets[a];
+  const startB = offsets[b];
+  const size = offsets[a + 1] - startA;
+  if (size !== offsets[b + 1] - startB) return false;
+  for (let byte = 0; byte < size; byte++) if (data[startA + byte] !== data[startB + byte]) return false;
+  return true;
+}
+
+/** The rows whose value is `value`, which is not empty. */
+export function rowsHolding({ offsets, data }: BytesColumn, value: Buffer): number[] {
+  const rows: number[] = [];
+  for (let at = data.indexOf(value, offsets[0]); at >= 0;) {
+    const next = firstWhere(offsets.length, (row) => offsets[row] > at);
+    if (next === offsets.length) break;
+    if (offsets[next - 1] === at && offsets[next] === at + value.length) rows.push(next - 1);
+    at = data.indexOf(value, offsets[next]);
+  }
+  return rows;
+}

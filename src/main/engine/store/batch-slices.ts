@@ -1,0 +1,96 @@
+import { firstWhere } from '../../../shared/ranges';
+import { byteSize, type Batch, type BytesColumn, type Rows } from './batch';
+import { concatBytes, concatNumbers, gatherBytes, gatherNumbers, nullBytes } from './batch-kernels';
+import { fill, type Settings } from './settings';
+
+function mapValues<T>(columns: Record<string, T>, change: (column: T) => T): Record<string, T> {
+  return Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, change(column)]));
+}
+
+function mapRows(
+  rows: Rows,
+  changeNumbers: (column: Float64Array) => Float64Array,
+  changeBytes: (column: BytesColumn) => BytesColumn,
+): Rows {
+  const origins = changeNumbers(rows.origins);
+  return {
+    length: origins.length,
+    keys: rows.keys.map(changeNumbers),
+    origins,
+    numbers: mapValues(rows.numbers, changeNumbers),
+    bytes: mapValues(rows.bytes, changeBytes),
+  };
+}
+
+export function concatRows(parts: Rows[]): Rows {
+  const filled = parts.filter(({ length }) => length > 0);
+  if (filled.length <= 1) return filled[0] ?? parts[0];
+  const origins = concatNumbers(filled.map((part) => part.origins));
+  const keys = filled[0].keys.map((_, level) => concatNumbers(filled.map((part) => part.keys[level])));
+  const all: Rows = { length: origins.length, keys, origins, numbers: {}, bytes: {} };
+  for (const name of new Set(filled.flatMap((part) => Object.keys(part.numbers)))) {
+    const columns = filled.map((part) => part.numbers[name] ?? new Float64Array(part.length).fill(NaN));
+    all.numbers[name] = concatNumbers(columns);
+  }
+  for (const name of new Set(filled.flatMap((part) => Object.keys(part.bytes)))) {
+    all.bytes[name] = concatBytes(filled.map((part) => part.bytes[name] ?? nullBytes(part.length)));
+  }
+  return all;
+}
+
+// The rest works on sorted batches.
+
+/** A view of the groups from `first` to `last`. */
+export function sliceGroups(batch: Batch, first: number, last: number): Batch {
+  return batch.map((rows) => {
+    const [groups] = rows.keys;
+    const from = firstWhere(rows.length, (row) => groups[row] >= first);
+    const to = firstWhere(rows.length, (row) => groups[row] > last);
+    return mapRows(
+      rows,
+      (column) => column.subarray(from, to),
+      ({ offsets, data, valid }) => ({
+        offsets: offsets.subarray(from, to + 1),
+        data,
+        valid: valid.subarray(from, to),
+      }),
+    );
+  });
+}
+
+export function keepGroups(batch: Batch, kept: ReadonlySet<number>): Batch {
+  if (kept.size === batch[0].length) return batch;
+  return batch.map((rows) => {
+    const picked: number[] = [];
+    for (let row = 0; row < rows.length; row++) if (kept.has(rows.keys[0][row])) picked.push(row);
+    const picks = Uint32Array.from(picked);
+    return mapRows(
+      rows,
+      (column) => gatherNumbers(column, picks),
+      (column) => gatherBytes(column, picks),
+    );
+  });
+}
+
+export function fillOf(settings: Settings, batch: Batch): number {
+  const rows = batch.map(({ length }) => length);
+  return fill(settings, rows, byteSize(batch));
+}
+
+/** Cuts a batch between groups into parts of like size, each about `share` of a segment at most. */
+export function splitBatch(settings: Settings, batch: Batch, share: number): Batch[] {
+  const [groups] = batch[0].keys;
+  const total = fillOf(settings, batch);
+  const target = total / Math.ceil(total / share);
+  const parts: Batch[] = [];
+  for (let start = 0; start < groups.length;) {
+    const reaching = (count: number): Batch => sliceGroups(batch, groups[start], groups[start + count]);
+    const more = firstWhere(
+      groups.length - start - 1,
+      (count) => fillOf(settings, reaching(count)) >= target,
+    );
+    parts.push(reaching(more));
+    start += more + 1;
+  }
+  return parts;
+}

@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { Level } from 'level';
+import { hasCode, WakelineError } from '../../../shared/errors';
+
+export const CATALOG_FOLDER = 'catalog';
+/** Of the catalog, the tail and segments. Derived data has versions of its own. */
+const STORE_FORMAT = '1';
+
+/** Keys are `SECTION/DATASET/ID`. The tail and counters hold bytes, the others JSON. */
+export type Section = 'dataset' | 'segment' | 'tail' | 'index' | 'counters';
+
+/** A value of null deletes the key. */
+export type CatalogWrite = [section: Section, id: string, value: Uint8Array | object | null];
+
+/** The store's LevelDB. Opening it takes the store's lock. */
+export class Catalog {
+  private constructor(private readonly db: Level<string, Uint8Array>) {}
+
+  /** `holdsFiles` says whether the store has data files, which a new catalog must not disown. */
+  static async open(directory: string, holdsFiles: () => Promise<boolean>): Promise<Catalog> {
+    const db = new Level<string, Uint8Array>(join(directory, CATALOG_FOLDER), { valueEncoding: 'view' });
+    const unusable = (why: string): WakelineError =>
+      new WakelineError('STORE_UNUSABLE', `The store at ${directory} cannot be opened: ${why}`);
+    try {
+      await db.open();
+    } catch (error) {
+      const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+      if (!hasCode(cause, 'LEVEL_LOCKED'))
+        throw unusable(cause instanceof Error ? cause.message : String(cause));
+      throw new WakelineError('STORE_LOCKED', `Another process holds the store at ${directory}.`);
+    }
+    try {
+      const format = db.getSync<string, string>('format', { valueEncoding: 'utf8' });
+      if (format === undefined) {
+        if (await holdsFiles()) throw unusable('it has files but no catalog. Choose an empty folder.');
+        await db.put<string, string>('format', STORE_FORMAT, { valueEncoding: 'utf8', sync: true });
+      } else if (format !== STORE_FORMAT) {
+        throw unusable(`it has format ${format}, and this version reads format ${STORE_FORMAT}.`);
+      }
+    } catch (error) {
+      await db.close();
+      throw error;
+    }
+    return new Catalog(db);
+  }
+
+  get(section: Section, dataset: string, id: string): Uint8Array | undefined {
+    return this.db.getSync(`${section}/${dataset}/${id}`);
+  }
+
+  async ids(section: Section, dataset: string): Promise<string[]> {
+    const prefix = `${section}/${dataset}/`;
+    const keys = await this.db.keys(under(prefix)).all();
+    return keys.map((key) => key.slice(prefix.length));
+  }
+
+  /** The JSON values of a section: of one dataset, or of all. */
+  records<T>(section: Section, dataset?: string): Promise<T[]> {
+    const range = under(dataset === undefined ? `${section}/` : `${section}/${dataset}/`);
+    return this.db.values<string, T>({ ...range, valueEncoding: 'json' }).all();
+  }
+
+  /** All or nothing, and on disk before it resolves. */
+  write(dataset: string, writes: CatalogWrite[]): Promise<void> {
+    const batch = this.db.batch();
+    for (const [section, id, value] of writes) {
+      const key = `${section}/${dataset}/${id}`;
+      if (value === null) batch.del(key);
+      else batch.put(key, value instanceof Uint8Array ? value : Buffer.from(JSON.stringify(value)));
+    }
+    return batch.write({ sync: true });
+  }
+
+  close(): Promise<void> {
+    return this.db.close();
+  }
+}
+
+function under(prefix: string): { gte: string; lt: string } {
+  return { gte: prefix, lt: `${prefix}\x7f` };
+}

@@ -1,0 +1,123 @@
+// A segment holds whole groups: each table's columns one after another, the dictionaries, and a footer that
+// finds them. In place of its parent's key, a row holds its parent's row number.
+import { randomUUID } from 'node:crypto';
+import { extend, type Range } from '../../../shared/ranges';
+import { byteSize, type Batch, type BytesColumn, type Rows } from './batch';
+import { writeBytes, type BytesLayout } from './bytes-column';
+import { writeDictionary, type DictionaryLayout } from './dictionary';
+import { writeNumbers, type NumberLayout } from './number-column';
+import { PageWriter } from './paged-file';
+import { KEY, type ColumnRef, type Schema } from './schema';
+
+export const PARENT = 'parent';
+
+/** A column with no value in it is left out. */
+export interface SegmentFooter {
+  tables: { numbers: Record<string, NumberLayout>; bytes: Record<string, BytesLayout> }[];
+  dictionaries: Record<string, DictionaryLayout>;
+}
+
+/** What the catalog knows of a segment. Ranges are of groups. */
+export interface SegmentEntry {
+  id: string;
+  /** As stored, and as a batch in memory. */
+  bytes: number;
+  batchBytes: number;
+  pageRows: number;
+  /** For each table: the rows in the file, and those that are not hidden. */
+  storedRows: number[];
+  rows: number[];
+  /** Groups that a later segment replaces. All that follows leaves them out. */
+  hidden: Range[];
+  first: number;
+  last: number;
+  /** For each table, the groups known to be whole. */
+  complete: Range[][];
+  /** Bounds on the times, if any is known, and ranges that hold every group without one. */
+  times: Range | null;
+  undated: Range[];
+}
+
+/** `batch` is sorted, merged and not empty. */
+export function encodeSegment(
+  schema: Schema,
+  batch: Batch,
+  pageRows: number,
+): { entry: SegmentEntry; bytes: Buffer } {
+  const writer = new PageWriter();
+  const footer: SegmentFooter = { tables: [], dictionaries: {} };
+  const coded = new Map<string, (ColumnRef & { values: BytesColumn })[]>();
+
+  batch.forEach((rows, table) => {
+    const numbers: Record<string, NumberLayout> = { [KEY]: writeNumbers(writer, rows.keys[table], pageRows) };
+    const bytes: Record<string, BytesLayout> = {};
+    if (table > 0) numbers[PARENT] = writeNumbers(writer, parentRows(batch[table - 1], rows), pageRows);
+    for (const [column, values] of Object.entries(rows.numbers)) {
+      if (values.some((value) => !Number.isNaN(value)))
+        numbers[column] = writeNumbers(writer, values, pageRows);
+    }
+    for (const [column, values] of Object.entries(rows.bytes)) {
+      if (!values.valid.includes(1)) continue;
+      const { dictionary } = schema.tables[table].columns[column];
+      if (dictionary) coded.set(dictionary, [...(coded.get(dictionary) ?? []), { table, column, values }]);
+      else bytes[column] = writeBytes(writer, values, pageRows);
+    }
+    footer.tables.push({ numbers, bytes });
+  });
+
+  for (const [name, members] of coded) {
+    const columns = members.map(({ values }) => values);
+    const { layout, codes } = writeDictionary(writer, columns, pageRows);
+    footer.dictionaries[name] = layout;
+    members.forEach(({ table, column }, index) => {
+      footer.tables[table].numbers[column] = writeNumbers(writer, codes[index], pageRows);
+    });
+  }
+  const bytes = writer.finish(footer);
+  return { entry: describe(schema, batch, bytes.length, pageRows), bytes };
+}
+
+function parentRows(parents: Rows, children: Rows): Uint32Array {
+  const rows = new Uint32Array(children.length);
+  let parent = 0;
+  for (let child = 0; child < children.length; child++) {
+    for (let level = 0; level < parents.keys.length;) {
+      if (parents.keys[level][parent] === children.keys[level][child]) level++;
+      else if (++parent < parents.length) level = 0;
+      else
+        throw new Error(
+          `Row ${children.keys.map((key) => key[child]).join('-')} has no parent in its batch.`,
+        );
+    }
+    rows[child] = parent;
+  }
+  return rows;
+}
+
+function describe(schema: Schema, batch: Batch, bytes: number, pageRows: number): SegmentEntry {
+  const [groups] = batch[0].keys;
+  const times: Float64Array | undefined = batch[0].numbers[schema.time.column];
+  const bounds: Range = [Infinity, -Infinity];
+  const undatedRows: Range[] = [];
+  for (let row = 0; row < groups.length; row++) {
+    const time = times?.[row] ?? NaN;
+    if (Number.isNaN(time)) extend(undatedRows, row);
+    if (time < bounds[0]) bounds[0] = time;
+    if (time > bounds[1]) bounds[1] = time;
+  }
+  const rows = batch.map(({ length }) => length);
+  return {
+    id: randomUUID(),
+    bytes,
+    batchBytes: byteSize(batch),
+    pageRows,
+    storedRows: rows,
+    rows,
+    hidden: [],
+    first: groups[0],
+    last: groups[groups.length - 1],
+    complete: schema.provenComplete(batch),
+    times: bounds[0] <= bounds[1] ? bounds : null,
+    undated: undatedRows.map(([from, to]) => [groups[from], groups[to]]),
+  };
+}

@@ -1,0 +1,86 @@
+import { sizeOf, subtract, unite, type Range } from '../../../shared/ranges';
+import { asBuffer } from './batch';
+import type { Schema } from './schema';
+import { SegmentReader } from './segment-reader';
+import type { SegmentEntry } from './segment-writer';
+import { memorySource, type Storage } from './storage';
+
+/** About what a reader holds: its footer, and the current page of each number column. */
+const READER_BYTES = 48 * 1024;
+
+/** A segment as it passes between threads. A batch of the tail brings its bytes, since it has no file. */
+export interface SegmentData {
+  entry: SegmentEntry;
+  tail?: Uint8Array;
+}
+
+/** A sealed segment or a batch of the tail, as one version of a dataset sees it. Immutable. */
+export class Segment {
+  readonly entry: SegmentEntry;
+  readonly isSealed: boolean;
+  /** Names the visible rows: more are hidden only under another stamp. */
+  readonly stamp: string;
+  private readonly readerKey: number;
+  private readonly visible: Range[][] = [];
+
+  constructor(
+    readonly schema: Schema,
+    private readonly storage: Storage,
+    readonly data: SegmentData,
+  ) {
+    this.entry = data.entry;
+    this.isSealed = !data.tail;
+    this.stamp = `${data.entry.id}.${data.entry.rows[0]}`;
+    this.readerKey = storage.reserveKeys();
+  }
+
+  open(): SegmentReader {
+    const { schema, storage, readerKey } = this;
+    const cached = storage.cached<SegmentReader>(readerKey);
+    if (cached) return cached;
+    const { id, bytes, first, last } = this.entry;
+    const name = `Segment ${id} (${schema.tables[0].name} ${first} to ${last})`;
+    const { tail } = this.data;
+    const source = tail ? memorySource(name, asBuffer(tail)) : storage.source('segment', id, bytes, name);
+    return storage.remember(readerKey, new SegmentReader(schema, storage, source), READER_BYTES);
+  }
+
+  visibleRows(table: number): Range[] {
+    return (this.visible[table] ??= this.rowsOutside(table, this.entry.hidden));
+  }
+
+  /** The visible rows of `table` in the `groups`. */
+  rowsOfGroups(table: number, groups: Range[]): Range[] {
+    const rows = this.open().rowsOfGroups(table, groups);
+    return subtract(rows, this.hiddenRows(table));
+  }
+
+  /** The entry with the `groups` hidden too, or null if that leaves nothing. */
+  without(groups: Range[]): SegmentEntry | null {
+    const reader = this.open();
+    const toGroups = ([from, to]: Range): Range => [reader.keys[0].at(from), reader.keys[0].at(to)];
+    // By way of row numbers, so that neighbours in this segment make one range.
+    const hidden = reader.rowsOfGroups(0, unite([...this.entry.hidden, ...groups])).map(toGroups);
+    const visible = this.schema.tables.map((_, table) => this.rowsOutside(table, hidden));
+    if (visible[0].length === 0) return null;
+    const [first, last] = toGroups([visible[0][0][0], visible[0][visible[0].length - 1][1]]);
+    return {
+      ...this.entry,
+      rows: visible.map(sizeOf),
+      hidden,
+      first,
+      last,
+      complete: this.entry.complete.map((ranges) => subtract(ranges, hidden)),
+      undated: subtract(this.entry.undated, hidden),
+    };
+  }
+
+  private hiddenRows(table: number): Range[] {
+    return subtract([[0, this.entry.storedRows[table] - 1]], this.visibleRows(table));
+  }
+
+  private rowsOutside(table: number, groups: Range[]): Range[] {
+    const inside = groups.length > 0 ? this.open().rowsOfGroups(table, groups) : [];
+    return subtract([[0, this.entry.storedRows[table] - 1]], inside);
+  }
+}

@@ -1,0 +1,80 @@
+import { absorb, writeSegments, type Absorbed } from './absorb';
+import type { IndexEntry } from './index/index-file';
+import { indexTypes } from './index/index-plan';
+import { checkLinks } from './links';
+import { packCounters } from './mining/counters';
+import type { Piece, Slice } from './slices';
+import { readPiece, spill } from './spill';
+import type { Batch } from './store/batch';
+import { mergeBatches } from './store/batch-merge';
+import { sliceGroups } from './store/batch-slices';
+import { writeSynced } from './store/folders';
+import { Segment, type SegmentData } from './store/segment';
+import { readBatch } from './store/segment-rows';
+import { fileName } from './store/storage';
+import type { Workspace } from './workshop';
+
+interface SliceInput {
+  slice: Slice;
+  inputNames: readonly string[];
+}
+
+function openAll({ schema, storage }: Workspace, segments: SegmentData[]): Segment[] {
+  return segments.map((data) => new Segment(schema, storage, data));
+}
+
+function readGroups({ schema }: Workspace, { slice, inputNames }: SliceInput, last: number): Batch {
+  const batches = slice.pieces.map((piece) => schema.tables.map((_, table) => readPiece(piece, table)));
+  return mergeBatches(
+    schema,
+    batches.map((batch) => sliceGroups(batch, slice.first, last)),
+    inputNames,
+  );
+}
+
+/** The engine's heavy work, as plain data in and out. */
+export const engineTasks = {
+  /** Makes a slice of several runs part of one. */
+  mergeRuns(workspace: Workspace, input: SliceInput): Piece[] {
+    return spill(workspace, readGroups(workspace, input, input.slice.last));
+  },
+
+  absorbSlice(workspace: Workspace, input: SliceInput & { stored: SegmentData[] }): Promise<Absorbed> {
+    const { first, last } = input.slice;
+    const stored = openAll(workspace, input.stored);
+    // One group more, to check the link across the cut.
+    const batch = readGroups(workspace, input, last + 1);
+    checkLinks(workspace.schema, batch[0], stored, input.inputNames);
+    return absorb(workspace, sliceGroups(batch, first, last), stored, input.inputNames);
+  },
+
+  /** Writes the visible rows of the segments as sealed ones. */
+  rewrite(workspace: Workspace, segments: SegmentData[]): Promise<SegmentData[]> {
+    const batches = openAll(workspace, segments).map((segment) =>
+      readBatch(segment.open(), segment.visibleRows(0)),
+    );
+    return writeSegments(workspace, mergeBatches(workspace.schema, batches, []), 0);
+  },
+
+  async buildIndex(
+    workspace: Workspace,
+    input: { id: string; type: IndexEntry['type']; segments: SegmentData[] },
+  ): Promise<IndexEntry> {
+    const { id, type } = input;
+    const indexType = indexTypes[type];
+    const segments = openAll(workspace, input.segments);
+    const bytes = indexType.build(segments, workspace.settings);
+    await writeSynced(workspace.scratch, fileName(type, id), bytes);
+    const covered = segments.map((segment) => ({
+      id: segment.entry.id,
+      places: indexType.placesOf(segment),
+    }));
+    return { id, type, format: indexType.format, bytes: bytes.length, segments: covered };
+  },
+
+  count(workspace: Workspace, segments: SegmentData[]): Uint8Array[] {
+    return openAll(workspace, segments).map((segment) => new Uint8Array(packCounters(segment)));
+  },
+};
+
+export type EngineTasks = typeof engineTasks;

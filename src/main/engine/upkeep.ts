@@ -1,0 +1,131 @@
+import { randomUUID } from 'node:crypto';
+import { Mutex } from 'async-mutex';
+import type { Dataset } from './dataset';
+import { indexTypes, nextIndexStep, type IndexStep } from './index/index-plan';
+import type { IndexEntry } from './index/index-file';
+import type { Chores } from './index/scheduler';
+import { pickTier, takeWhatFits } from './index/tiers';
+import type { Version } from './query/version';
+import type { Segment } from './store/segment';
+import { fill, type Settings } from './store/settings';
+import type { EngineTasks } from './tasks';
+import type { Workshop } from './workshop';
+
+const SEGMENTS_PER_COUNT = 16;
+const MOST_HIDDEN_RANGES = 256;
+
+type Job = (workshop: Workshop<EngineTasks>) => Promise<void>;
+
+/** A dataset's background work: sealing, merging, indexing and counting. None of it changes an answer. */
+export class Upkeep implements Chores {
+  private readonly turn = new Mutex();
+  /** A job that failed, say on a full disk, is not tried again until the dataset changes. */
+  private failedOn: Version | undefined;
+
+  constructor(
+    private readonly dataset: Dataset,
+    private readonly settings: Settings,
+    private readonly inWorkshop: (job: Job) => Promise<void>,
+  ) {}
+
+  get hasWork(): boolean {
+    const { version } = this.dataset;
+    return version !== this.failedOn && this.nextJob(version, false) !== undefined;
+  }
+
+  async step(): Promise<boolean> {
+    const { version } = this.dataset;
+    try {
+      return version !== this.failedOn && (await this.work(false));
+    } catch (error) {
+      this.failedOn = version;
+      console.error(
+        `Indexing of "${this.dataset.name}" is paused. ${error instanceof Error ? error.message : String(error)}`,
+      );
+      return false;
+    }
+  }
+
+  /** Does the next job, if there is one. `thorough` also seals and merges what is not due yet. */
+  work(thorough: boolean): Promise<boolean> {
+    return this.turn.runExclusive(() =>
+      this.dataset.read(async (version) => {
+        const job = this.nextJob(version, thorough);
+        if (job) await this.inWorkshop(job);
+        return job !== undefined;
+      }),
+    );
+  }
+
+  private nextJob(version: Version, thorough: boolean): Job | undefined {
+    const rewritten = this.toRewrite(version.segments, thorough);
+    if (rewritten.length > 0) return (workshop) => this.rewrite(rewritten, workshop);
+    for (const type of Object.values(indexTypes)) {
+      const step = nextIndexStep(type, version[type.type], this.settings, thorough);
+      if (step) return (workshop) => this.index(type.type, step, workshop);
+    }
+    const { stamps } = this.dataset.counters;
+    const uncounted = version.segments.filter(({ isSealed, stamp }) => isSealed && !stamps.has(stamp));
+    if (uncounted.length === 0) return undefined;
+    return (workshop) => this.count(uncounted.slice(0, SEGMENTS_PER_COUNT), workshop);
+  }
+
+  private toRewrite(segments: readonly Segment[], thorough: boolean): Segment[] {
+    const { settings } = this;
+    const storedFill = ({ entry }: Segment): number => fill(settings, entry.storedRows, entry.batchBytes);
+    const visibleShare = ({ entry }: Segment): number => sum(entry.rows) / sum(entry.storedRows);
+    const visibleFill = (segment: Segment): number => storedFill(segment) * visibleShare(segment);
+
+    const tail = segments.filter(({ isSealed }) => !isSealed);
+    const isTailDue = tail.length >= (thorough ? 1 : settings.tailBatches) || sum(tail.map(storedFill)) >= 1;
+    if (isTailDue) return takeWhatFits(tail, storedFill, 1);
+
+    const sealed = segments.filter(({ isSealed }) => isSealed);
+    const worn = sealed.find(
+      (segment) =>
+        segment.entry.hidden.length > (thorough ? 0 : MOST_HIDDEN_RANGES) || visibleShare(segment) < 0.5,
+    );
+    return worn ? [worn] : pickTier(sealed, visibleFill, 1, thorough);
+  }
+
+  private async rewrite(segments: Segment[], workshop: Workshop<EngineTasks>): Promise<void> {
+    const added = await workshop.run('rewrite', dataOf(segments));
+    const replaced = new Map(segments.map((segment) => [segment, null]));
+    // A commit in the meantime may have hidden some of these rows, and the copy would bring them back.
+    await this.dataset.writer.runExclusive(() =>
+      this.dataset.publish((current) =>
+        allLive(current, segments) ? { scratch: workshop.job.scratch, added, replaced } : undefined,
+      ),
+    );
+  }
+
+  private async index(
+    type: IndexEntry['type'],
+    step: IndexStep,
+    workshop: Workshop<EngineTasks>,
+  ): Promise<void> {
+    const input = { id: randomUUID(), type, segments: dataOf(step.segments) };
+    const index = step.segments.length > 0 ? await workshop.run('buildIndex', input) : undefined;
+    // It stays right whatever was hidden or dropped meanwhile, as long as there is a dataset to hold it.
+    await this.dataset.publish(() =>
+      this.dataset.exists
+        ? { scratch: workshop.job.scratch, index, droppedIndexes: step.replaces }
+        : undefined,
+    );
+  }
+
+  private async count(segments: Segment[], workshop: Workshop<EngineTasks>): Promise<void> {
+    const packed = await workshop.run('count', dataOf(segments));
+    const counted = segments.map((segment, at) => [segment, packed[at]] as const);
+    await this.dataset.publish((current) => ({
+      counters: new Map(counted.filter(([segment]) => allLive(current, [segment]))),
+    }));
+  }
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const dataOf = (segments: Segment[]): Segment['data'][] => segments.map(({ data }) => data);
+
+function allLive(version: Version, segments: Segment[]): boolean {
+  return segments.every((segment) => version.segments.includes(segment));
+}

@@ -1,0 +1,34 @@
+import type { Piscina } from 'piscina';
+import { unwrap, type Outcome } from '../../shared/errors';
+import type { Runner } from '../engine/workshop';
+
+const IDLE_MS = 5000;
+
+/** Worker threads that start with the first task, and give their memory back when there is none. */
+export class WorkerPool {
+  private pool: Promise<Piscina> | undefined;
+
+  constructor(private readonly size: number) {}
+
+  readonly run: Runner = async (call, transferList) => {
+    const pool = await (this.pool ??= this.start());
+    return unwrap((await pool.run(call, { transferList })) as Outcome<unknown>);
+  };
+
+  async close(): Promise<void> {
+    await (await this.pool)?.destroy();
+  }
+
+  private async start(): Promise<Piscina> {
+    const { Piscina } = await import('piscina');
+    // Not `new URL(…, import.meta.url)`, which the bundler takes for an asset to copy.
+    const filename = import.meta.url.replace(/[^/]*$/, 'task-worker.js');
+    return new Piscina({
+      filename,
+      minThreads: 0,
+      maxThreads: this.size,
+      idleTimeout: IDLE_MS,
+      recordTiming: false,
+    });
+  }
+}
