@@ -86,6 +86,8 @@ export class JsonReader {
     } else if (isObject(object.header) && 'number' in object.header) {
       this.foundRows = true;
       writePortalBlock(this.rows, object);
+    } else if (!isUnknown) {
+      return false;
     } else if ('response' in object) {
       this.readExchange(object.request, object.response);
     } else if (isReply(object)) {
@@ -93,7 +95,9 @@ export class JsonReader {
     } else if (object.method === 'eth_subscription' && isObject(object.params)) {
       this.readValue(object.params.result);
     } else {
-      const members = isUnknown ? WRAPPED.map((key) => object[key]).filter((it) => it instanceof Object) : [];
+      const members = WRAPPED.map((key) => object[key]).filter(
+        (member) => isObject(member) || Array.isArray(member),
+      );
       for (const member of members) this.readValue(member);
       return members.length > 0;
     }
@@ -153,6 +157,8 @@ export class JsonReader {
 const WRAPPED = ['rows', 'data', 'blocks', 'transactions', 'transaction', 'receipts', 'receipt', 'logs'];
 
 function isReply(object: JsonObject): boolean {
+  // A trace has a `result` and an `error` of its own.
+  if ('traceAddress' in object) return false;
   return (
     'result' in object ||
     ('error' in object && 'jsonrpc' in object) ||

@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from '../files/json-document';
 import { findLayout } from './layout';
 import type { ObjectRows } from './object-rows';
 import { LEFT_OUT } from './row-writer';
-import { isAbsent, toCount } from './values';
+import { HASH_BYTES, isAbsent, toCount, toHex } from './values';
 
 const HASH_ONLY = findLayout('transaction', ['transaction hash']);
 
@@ -77,11 +77,23 @@ function writeTransactionList(rows: ObjectRows, block: JsonObject, number: numbe
   // Some tools empty the list to save space.
   if (transactions.length === 0) return isAbsent(gasUsed) || toCount(gasUsed) === 0 ? 0 : NaN;
   const written = transactions.map((transaction: unknown, index): Written => {
+    if (isObject(transaction)) dropStalePlace(rows, transaction, block.hash);
     if (typeof transaction !== 'string') return writeTransaction(rows, transaction, number, index);
     const row = rows.writer.write(HASH_ONLY, [transaction], rows.source.lineOf(block), number, index);
     return { row, block: number, index, hasLogs: false };
   });
   return isRun(written, number) ? written.length : NaN;
+}
+
+/** After a reorg, Polygon nodes list a state-sync transaction with the place that it had on the old branch. */
+function dropStalePlace(rows: ObjectRows, transaction: JsonObject, blockHash: unknown): void {
+  if (transaction.blockHash === blockHash) return;
+  const [named, listing] = [transaction.blockHash, blockHash].map((hash) => toHex(hash, HASH_BYTES));
+  if (!named || !listing || named === listing) return;
+  transaction.blockHash = transaction.blockNumber = transaction.transactionIndex = null;
+  const message =
+    'a transaction names another block than the one that lists it. It was stored where it is listed.';
+  rows.writer.report.note('stale transaction', rows.source.lineOf(transaction), () => message);
 }
 
 /** Whether these are transactions 0 to n - 1 of the block, in any order. */

@@ -63,8 +63,7 @@ export function recordKind(names: readonly string[]): RecordKind {
     const isBare = plain.size <= 5 && has('transactionindex', 'txindex') && !has('address');
     const hasDetail =
       has(...TRANSACTION_DETAIL) || (has(...TRANSACTION_PLACE) && has('status', 'gasused', 'nonce'));
-    if (hasDetail || isBare) return 'transaction';
-    if (has(...TRANSACTION_PLACE)) return 'foreign';
+    return hasDetail || isBare ? 'transaction' : 'foreign';
   }
   if (has('number', 'blocknumber') && has(...HEADER_ONLY)) return 'block';
   // A number and a time alone could be anything, so the number must be called a block's.

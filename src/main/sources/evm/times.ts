@@ -6,14 +6,17 @@ const MAX_SECONDS = 1e11;
 const YEAR_FIRST =
   /^(\d{4})[-/](\d\d)[-/](\d\d)[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:Z|UTC|GMT)? ?(?:([+-]\d\d):?(\d\d)?)?$/i;
 
-/** Whole seconds since 1970, or NaN. No zone means UTC. A date that does not start with its year is not read. */
+const NAMED_MONTH = /^(?:(\d\d?)[ -]([a-z]{3})[a-z]*|([a-z]{3})[a-z]*[ -](\d\d?),?)[ -](\d{4}),?/i;
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+
+/** Whole seconds since 1970, or NaN. No zone means UTC. Whether 01/02 is in January is not guessed. */
 export function toSeconds(value: unknown): number {
   const seconds = Math.floor(value instanceof Date ? value.getTime() / 1000 : fromNumberOrText(value));
   return seconds >= 0 && seconds < MAX_SECONDS ? seconds : NaN;
 }
 
 function fromNumberOrText(value: unknown): number {
-  const match = typeof value === 'string' ? YEAR_FIRST.exec(value.trim()) : null;
+  const match = typeof value === 'string' ? YEAR_FIRST.exec(withYearFirst(value.trim())) : null;
   if (!match) {
     const count = typeof value === 'number' ? value : toCount(value);
     return count < MAX_SECONDS ? count : count / 1000;
@@ -23,4 +26,13 @@ function fromNumberOrText(value: unknown): number {
   // Date.parse would move 30 February into March.
   if (new Date(date).getUTCDate() !== Number(day)) return NaN;
   return Date.parse(`${date}T${hour.padStart(2, '0')}:${minute}:${second}${zoneHours}:${zoneMinutes}`) / 1000;
+}
+
+/** Respells `5 Jan 2024` and `January 5, 2024`. */
+function withYearFirst(text: string): string {
+  const match = NAMED_MONTH.exec(text);
+  if (!match) return text;
+  const month = MONTHS.indexOf((match[2] ?? match[3]).toLowerCase()) + 1;
+  const monthAndDay = [month, match[1] ?? match[4]].map((part) => String(part).padStart(2, '0'));
+  return `${match[5]}-${monthAndDay.join('-')}${text.slice(match[0].length)}`;
 }

@@ -47,16 +47,22 @@ export function toHex(value: unknown, size: number): string | null {
   return digits.length === size * 2 && /^[\da-f]*$/.test(digits) ? digits : null;
 }
 
-/** A whole number below 2^53. Data frames write these as `12.0` once their column has a null. */
+/** A whole number below 2^53. */
 export function toCount(value: unknown): number {
   let count = NaN;
   if (typeof value === 'number') count = value;
   else if (typeof value === 'bigint') count = Number(value);
   else if (typeof value === 'string') {
     count = shortNumber(value);
-    if (Number.isNaN(count)) count = Number(toBigInt(value.replace(/\.0+\s*$/, '')) ?? NaN);
+    if (Number.isNaN(count)) count = Number(isExactFloat(value) ? value : (toBigInt(value) ?? NaN));
   }
   return Number.isSafeInteger(count) && count >= 0 ? count : NaN;
+}
+
+/** Data frames write `12.0` or `1.8937547E7` once a column has a null. In `1.89E+07` digits are lost. */
+function isExactFloat(text: string): boolean {
+  const match = /^\s*\d+\.(\d+)(?:e\+?(\d+))?\s*$/i.exec(text);
+  return match !== null && match[1].length >= Number(match[2] ?? 0);
 }
 
 /** The usual case, without a regular expression: a few decimal or hex digits. */

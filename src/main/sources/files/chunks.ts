@@ -27,6 +27,7 @@ export interface ReadChunk {
 const SAMPLE_BYTES = 64 * 1024;
 const COPY_BYTES = 2 ** 20;
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+const PREAMBLE = /^\s*(?:(?:\/\/|#|```).*\s+)+/;
 const JSON_START = /^\s*(\{|null\s|\[\s*([{["\]]|null|$))/;
 
 /** Cuts a file into chunks, finding its format from its content. */
@@ -57,6 +58,9 @@ export async function* readChunks(input: Input, options: ChunkOptions): AsyncGen
     if (sample.slice(0, isJson ? 2 : 64).includes('\0')) {
       const fix = 'Unpack it if it is an archive other than gzip, and save UTF-16 text as UTF-8.';
       throw errorAt('BAD_FILE', input, 1, `the file is neither UTF-8 text nor Parquet. ${fix}`);
+    }
+    if (!isJson && JSON_START.test(sample.replace(PREAMBLE, ''))) {
+      throw errorAt('BAD_FILE', input, 1, 'a comment or code fence stands above the JSON. Remove it.');
     }
     const pieces = isJson
       ? cutJson(window, options.chunkBytes)
