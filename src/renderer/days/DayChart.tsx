@@ -38,6 +38,7 @@ export function DayChart({ slots, series, title }: Props): ReactNode {
         <CartesianGrid vertical={false} />
         <XAxis
           dataKey="name"
+          interval="preserveStartEnd"
           minTickGap={24}
           tickFormatter={(name: string) => (slotNamed(name)?.cut ? '⋯' : name)}
         />

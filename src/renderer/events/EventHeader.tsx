@@ -20,6 +20,9 @@ export function EventHeader({ inBlock, oldestFirst, onReverse }: Props): ReactNo
       <div role="columnheader">Transaction</div>
       {!inBlock && <div role="columnheader">Block</div>}
       <div role="columnheader">Topics</div>
+      <div role="columnheader" className="data">
+        Data (raw)
+      </div>
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { memo, type ReactNode } from 'react';
 import type { EvmEvent } from '../../shared/evm';
 import { Address } from '../values/Address';
 import { BlockLink } from '../values/BlockLink';
+import { DataSummary } from '../values/DataSummary';
 import { FilterIcon } from '../values/FilterIcon';
 import { Timestamp } from '../values/Timestamp';
 import { Topic } from '../values/Topic';
@@ -60,6 +61,9 @@ export const EventRow = memo(function EventRow(props: Props): ReactNode {
         {event.topics.slice(1).map((topic, offset) => (
           <Topic key={offset} value={topic} position={offset + 1} short />
         ))}
+      </div>
+      <div role="gridcell" className="data">
+        <DataSummary value={event.data} />
       </div>
     </div>
   );

@@ -3,7 +3,7 @@ import { memo, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { IconButton } from '../ui/IconButton';
 import type { Drawing } from './drawing';
 import { GraphBox } from './GraphBox';
-import { ArrowHeads, GraphLine } from './GraphLine';
+import { ArrowHead, GraphLine } from './GraphLine';
 import { usePanZoom } from './use-pan-zoom';
 
 const ZOOM_STEP = 1.3;
@@ -49,7 +49,7 @@ export function GraphCanvas(props: Props): ReactNode {
         aria-label="Arrow keys pan, plus and minus zoom"
         onClick={deselect}
       >
-        <ArrowHeads />
+        <ArrowHead />
         <g transform={transform}>
           <Shapes {...props} />
         </g>
@@ -67,11 +67,7 @@ export function GraphCanvas(props: Props): ReactNode {
 const Shapes = memo(function Shapes({ drawing: { boxes, lines }, selectedType, onSelect }: Props): ReactNode {
   const focus = selectedType === undefined ? undefined : boxes.find(({ type }) => type === selectedType)?.id;
   const busiestBox = Math.max(...boxes.map(({ type, count }) => (type === undefined ? 0 : count)));
-  const busiestLine = Math.max(
-    1,
-    ...lines.map(({ count }) => count),
-    ...boxes.map(({ repeats }) => repeats ?? 0),
-  );
+  const busiestLine = Math.max(...lines.map(({ count }) => count));
   return (
     <g className={focus && 'has-focus'}>
       {lines.map((line) => (
@@ -83,7 +79,13 @@ const Shapes = memo(function Shapes({ drawing: { boxes, lines }, selectedType, o
         />
       ))}
       {boxes.map((box) => (
-        <GraphBox key={box.id} {...{ box, busiestBox, busiestLine, onSelect }} selected={box.id === focus} />
+        <GraphBox
+          key={box.id}
+          box={box}
+          busiest={busiestBox}
+          onSelect={onSelect}
+          selected={box.id === focus}
+        />
       ))}
     </g>
   );

@@ -12,21 +12,26 @@ import { sketchOf } from './sketch';
 import { useDrawing } from './use-drawing';
 import './graph.css';
 
-const TYPES = { initial: 12, max: 80 };
-const RELATIONS = { initial: 22, max: 200 };
+const MAX = { types: 80, relations: 200 };
+/** Room for the busiest loops and side paths, however many types are shown. */
+const BEYOND_BACKBONE = 3;
+
+/** As much as stays legible when fitted to the window. */
+const initialLimits = () => (innerHeight < 700 ? { types: 7, relations: 11 } : { types: 12, relations: 18 });
 
 export default function GraphView(selection: Selection): ReactNode {
   return <GraphAnswer {...selection}>{(graph) => <ProcessMap graph={graph} />}</GraphAnswer>;
 }
 
 function ProcessMap({ graph }: { graph: Graph }): ReactNode {
-  const [typeLimit, setTypeLimit] = useState(TYPES.initial);
-  const [edgeLimit, setEdgeLimit] = useState(RELATIONS.initial);
+  const [typeLimit, setTypeLimit] = useState(initialLimits().types);
+  const [edgeLimit, setEdgeLimit] = useState<number>();
   const [selectedType, setSelectedType] = useState<string>();
   const area = useRef<HTMLDivElement>(null);
 
   const ranking = useMemo(() => rankRelations(graph, typeLimit), [graph, typeLimit]);
-  const excerpt = useMemo(() => excerptOf(ranking, edgeLimit), [ranking, edgeLimit]);
+  const relations = edgeLimit ?? Math.max(initialLimits().relations, ranking.backbone + BEYOND_BACKBONE);
+  const excerpt = useMemo(() => excerptOf(ranking, relations), [ranking, relations]);
   const sketch = useMemo(() => sketchOf(graph, excerpt), [graph, excerpt]);
   const drawing = useDrawing(sketch, () => ({
     width: area.current?.clientWidth ?? innerWidth,
@@ -41,14 +46,17 @@ function ProcessMap({ graph }: { graph: Graph }): ReactNode {
         <Slider
           label="Types"
           min={1}
-          max={Math.min(graph.nodes.length, TYPES.max)}
+          max={Math.min(graph.nodes.length, MAX.types)}
           value={nodes.length}
-          onChange={setTypeLimit}
+          onChange={(limit) => {
+            setTypeLimit(limit);
+            setEdgeLimit(undefined);
+          }}
         />
         <Slider
           label="Relations"
           min={ranking.backbone}
-          max={Math.min(ranking.edges.length, RELATIONS.max)}
+          max={Math.min(ranking.edges.length, MAX.relations)}
           value={edges.length}
           onChange={setEdgeLimit}
         />
@@ -68,7 +76,8 @@ function ProcessMap({ graph }: { graph: Graph }): ReactNode {
         Showing {nodes.length} of {plural(graph.nodes.length, 'type')} ({shareOf(nodes, graph.nodes)} of
         events) and {edges.length} of {plural(graph.edges.length, 'relation')}
         {graph.edges.length > 0 && ` (${shareOf(edges, graph.edges)} of steps)`}.
-        {edges.length < graph.edges.length && ' Rarer ones, and rare starts and ends, are hidden.'}
+        {(edges.length < graph.edges.length || nodes.length < graph.nodes.length) &&
+          ' The rest, and rare starts and ends, are hidden.'}
       </p>
     </>
   );

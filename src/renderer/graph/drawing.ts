@@ -1,5 +1,7 @@
 // What the page and the layout worker exchange.
 
+export const ARROW_LENGTH = 8;
+
 export interface Size {
   width: number;
   height: number;
@@ -17,8 +19,6 @@ export interface Box extends Size {
   count: number;
   /** The event type that the box stands for. */
   type?: string;
-  /** How often the type follows itself, if that is drawn. */
-  repeats?: number;
 }
 
 export interface Line {
@@ -38,8 +38,12 @@ export interface LayoutRequest extends Sketch {
   viewport: Size;
 }
 
+/** `x` and `y` are its centre. */
+export type PlacedBox = Box & Point;
+/** `x` and `y` are the centre of its label. `path` is SVG path data that stops short of the arrow head. */
+export type PlacedLine = Line & Point & { path: string };
+
 export interface Drawing extends Size {
-  /** `x` and `y` are the centre of a box, and of a line's label. */
-  boxes: (Box & Point)[];
-  lines: (Line & Point & { points: Point[] })[];
+  boxes: PlacedBox[];
+  lines: PlacedLine[];
 }

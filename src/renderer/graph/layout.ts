@@ -1,54 +1,119 @@
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from '@dagrejs/dagre';
+import {
+  curveBasis,
+  curveMonotoneX,
+  curveMonotoneY,
+  line as curveThrough,
+  type CurveFactory,
+} from 'd3-shape';
 import { formatCompact } from '../format';
-import type { Drawing, LayoutRequest, Sketch } from './drawing';
+import { backLinesOf } from './back-lines';
+import type { Drawing, LayoutRequest, Line, PlacedLine, Point, Size, Sketch } from './drawing';
+import { loopOf, routeOf, waypointsOf, widthForPorts, type Track } from './routing';
 
-/** Beyond this, a second layout costs more waiting than its better fit is worth. */
+/** Beyond this, further layouts cost more waiting than their better fit is worth. */
 const MAX_LINES_TO_COMPARE = 80;
-/** Room beside a box for its loop and the loop's count. */
-const LOOP_ROOM = { width: 36, height: 8 };
+const SPACING = { nodesep: 20, edgesep: 12, marginx: 16, marginy: 16 };
+const LAYER_GAP = { min: 36, max: 120 };
+
+/** A rightward drawing is a downward one with x and y swapped on the way in and out. */
+interface Direction {
+  size: (size: Size) => Size;
+  point: (point: Point) => Point;
+  curve: CurveFactory;
+}
+
+const DOWNWARDS: Direction = {
+  size: ({ width, height }) => ({ width, height }),
+  point: ({ x, y }) => ({ x, y }),
+  curve: curveMonotoneY,
+};
+const RIGHTWARDS: Direction = {
+  size: ({ width, height }) => ({ width: height, height: width }),
+  point: ({ x, y }) => ({ x: y, y: x }),
+  curve: curveMonotoneX,
+};
 
 /** Lays the sketch out downwards or rightwards, whichever shows larger in the viewport. */
 export function layOut({ viewport, ...sketch }: LayoutRequest): Drawing {
-  const downwards = layOutTowards('TB', sketch);
-  if (sketch.lines.length > MAX_LINES_TO_COMPARE) return downwards;
-  const rightwards = layOutTowards('LR', sketch);
+  if (sketch.lines.length > MAX_LINES_TO_COMPARE) return draw(sketch, RIGHTWARDS, LAYER_GAP.max);
+  const [downwards, rightwards] = [DOWNWARDS, RIGHTWARDS].map((way) => draw(sketch, way, LAYER_GAP.min));
   const scale = ({ width, height }: Drawing) => Math.min(1, viewport.width / width, viewport.height / height);
-  return scale(rightwards) > scale(downwards) ? rightwards : downwards;
+  const [tight, direction] =
+    scale(rightwards) >= scale(downwards) ? [rightwards, RIGHTWARDS] : [downwards, DOWNWARDS];
+
+  // Room to spare along the flow goes between the layers, where lines fan out.
+  const spare = direction.size(viewport).height / scale(tight) - direction.size(tight).height;
+  const layers = new Set(tight.boxes.map((box) => direction.point(box).y)).size;
+  return draw(sketch, direction, Math.min(LAYER_GAP.max, LAYER_GAP.min + spare / Math.max(1, layers - 1)));
 }
 
-function layOutTowards(rankdir: 'TB' | 'LR', { boxes, lines }: Sketch): Drawing {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({
-    rankdir,
-    nodesep: 28,
-    edgesep: 14,
-    ranksep: 30,
-    marginx: 16,
-    marginy: 16,
-    acyclicer: 'greedy',
+function draw({ boxes, lines }: Sketch, { size, point, curve }: Direction, ranksep: number): Drawing {
+  const back = backLinesOf(lines);
+  const labelSize = ({ count }: Line) => size({ width: formatCompact(count).length * 7, height: 12 });
+  const edgeOf = (line: Line) =>
+    back.has(line) ? { v: line.to, w: line.from, name: 'back' } : { v: line.from, w: line.to, name: 'forth' };
+
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true }).setGraph({
+    ...SPACING,
+    ranksep,
   });
-  for (const { id, width, height, repeats } of boxes) {
-    graph.setNode(id, { width, height });
-    // Dagre only keeps the room free. The loop itself is drawn with its box.
-    if (repeats) graph.setEdge(id, id, { ...LOOP_ROOM });
+  const edges = lines.map(edgeOf);
+  for (const box of boxes) {
+    const ports = Math.max(
+      ...(['v', 'w'] as const).map((end) => edges.filter((edge) => edge[end] === box.id).length),
+    );
+    const { width, height } = size(box);
+    graph.setNode(box.id, { width: Math.max(width, widthForPorts(ports)), height });
   }
-  for (const { from, to, count } of lines) {
-    const weight = Math.ceil(Math.log2(count + 1));
-    graph.setEdge(from, to, { weight, labelpos: 'c', width: formatCompact(count).length * 7, height: 12 });
+  for (const line of lines) {
+    graph.setEdge(edgeOf(line), {
+      ...labelSize(line),
+      labelpos: 'c',
+      weight: Math.ceil(Math.sqrt(line.count)),
+    });
   }
   layout(graph);
 
+  const placed = new Map(
+    boxes.map((box) => {
+      const node = graph.node(box.id);
+      return [box.id, { ...box, width: node.width, height: node.height, ...centreOf(node) }];
+    }),
+  );
+  const layered = [...placed.values()];
+  const tracks = new Map<Line, Track>();
+  for (const line of lines.filter(({ from, to }) => from !== to)) {
+    const edge = edgeOf(line);
+    const placement = graph.edge(edge);
+    const label = centreOf(placement);
+    const route = { via: waypointsOf(placement.points!, label, layered), label, back: back.has(line) };
+    tracks.set(line, { upper: placed.get(edge.v)!, lower: placed.get(edge.w)!, ...route });
+  }
+
+  function place(line: Line): PlacedLine {
+    const track = tracks.get(line);
+    if (track) {
+      const path = pathOf(routeOf(track, [...tracks.values()], layered).map(point), curve);
+      return { ...line, ...point(track.label), path };
+    }
+    const { points, labelEdge } = loopOf(placed.get(line.from)!);
+    const label = { x: labelEdge.x + labelSize(line).width / 2, y: labelEdge.y };
+    return { ...line, ...point(label), path: pathOf(points.map(point), curveBasis) };
+  }
+
   const { width = 0, height = 0 } = graph.graph();
   return {
-    width,
-    height,
-    boxes: boxes.map((box) => {
-      const { x = 0, y = 0 } = graph.node(box.id);
-      return { ...box, x, y };
-    }),
-    lines: lines.map((line) => {
-      const { x = 0, y = 0, points = [] } = graph.edge(line.from, line.to);
-      return { ...line, x, y, points };
-    }),
+    ...size({ width, height }),
+    boxes: layered.map((box) => ({ ...box, ...size(box), ...point(box) })),
+    lines: lines.map(place),
   };
+}
+
+function centreOf({ x = 0, y = 0 }: Partial<Point>): Point {
+  return { x, y };
+}
+
+function pathOf(points: Point[], curve: CurveFactory): string {
+  return curveThrough().curve(curve)(points.map(({ x, y }) => [x, y])) ?? '';
 }

@@ -14,9 +14,8 @@ export function sketchOf(graph: Graph, { nodes, edges, starts, ends }: Excerpt):
 
   const boxes = nodes.map(({ type, count }): Box => {
     const label = clip(labelOf(type), LABEL_LENGTH);
-    const repeats = edges.find(({ from, to }) => from === type && to === type)?.count;
     const width = Math.max(80, label.length * CHARACTER_WIDTH + 20);
-    return { id: idOf(type), kind: 'type', type, label, count, repeats, width, height: 38 };
+    return { id: idOf(type), kind: 'type', type, label, count, width, height: 38 };
   });
   const mark = (kind: 'start' | 'end', label: string): Box => ({
     id: kind,
@@ -31,9 +30,7 @@ export function sketchOf(graph: Graph, { nodes, edges, starts, ends }: Excerpt):
 
   const lines: Line[] = [
     ...starts.map((node) => ({ from: 'start', to: idOf(node.type), count: node.starts, terminal: true })),
-    ...edges
-      .filter(({ from, to }) => from !== to)
-      .map(({ from, to, count }) => ({ from: idOf(from), to: idOf(to), count, terminal: false })),
+    ...edges.map(({ from, to, count }) => ({ from: idOf(from), to: idOf(to), count, terminal: false })),
     ...ends.map((node) => ({ from: idOf(node.type), to: 'end', count: node.ends, terminal: true })),
   ];
   return { boxes, lines };
