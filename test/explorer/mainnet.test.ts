@@ -1,0 +1,172 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import type { Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { hasChromium, openExplorer, type Explorer } from '../support/browser';
+import { hasSharedData, sharedData } from '../support/shared-data';
+import {
+  applyFilter,
+  eventRows,
+  expectCount,
+  expectFilter,
+  expectMatching,
+  expectText,
+  grouped,
+  openTab,
+  openUrl,
+  PATIENCE,
+  startImport,
+} from './steps';
+
+const FILE = sharedData('evm/mainnet-17686110/blocks-receipts.ndjson.gz');
+const WETH = '0xc02aaa39b223fe8d0a0e5c4f27ead9083c756cc2';
+const TRANSFER = '0xddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef';
+
+interface Log {
+  address: string;
+  topics: string[];
+}
+interface Line {
+  block: { number: string; hash: string };
+  receipts: { transactionHash: string; logs: Log[] }[];
+}
+
+describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported through the page', () => {
+  let explorer: Explorer;
+  let page: Page;
+  let lines: Line[];
+  let logs: Log[];
+  let wethLogs: Log[];
+
+  beforeAll(async () => {
+    lines = gunzipSync(readFileSync(FILE))
+      .toString()
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    logs = lines.flatMap(({ receipts }) => receipts.flatMap((receipt) => receipt.logs));
+    wethLogs = logs.filter(({ address }) => address === WETH);
+    explorer = await openExplorer();
+    page = explorer.page;
+    const dialog = await startImport(page, 'mainnet', [FILE]);
+    await expectText(dialog.getByRole('row', { name: 'Events' }), grouped(logs.length));
+    await explorer.screenshot('mainnet-import');
+    await dialog.getByRole('button', { name: 'Open dataset' }).click();
+    await expectMatching(page, logs.length);
+  });
+  afterEach(() => explorer.expectNoProblems());
+  afterAll(() => explorer?.close());
+
+  test('a pasted block hash opens its block, which leads to the next', async () => {
+    const { number, hash } = lines[5].block;
+    await page.keyboard.press('/');
+    await explorer.paste(hash);
+    await expectText(page.getByRole('heading', { level: 1 }), `Block ${grouped(Number(number))}`);
+    await expectText(page.getByRole('region', { name: 'Block header' }), hash);
+    await eventRows(page).first().waitFor();
+    await explorer.screenshot('mainnet-block');
+
+    await page.getByRole('button', { name: 'Next block' }).click();
+    await expectText(page.getByRole('region', { name: 'Block header' }), lines[6].block.hash);
+    await page.getByRole('button', { name: 'Copy block hash' }).click();
+    await page.getByRole('button', { name: 'Copied' }).waitFor();
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(lines[6].block.hash);
+  });
+
+  test('a messy transaction hash opens its block with the transaction and its events', async () => {
+    const { block, receipts } = lines[11];
+    const { transactionHash, logs: own } = receipts.findLast((receipt) => receipt.logs.length === 5)!;
+    await page.keyboard.press('ControlOrMeta+K');
+    await explorer.paste(`  ${transactionHash.slice(2).toUpperCase()} \n`);
+
+    const details = page.getByRole('region', { name: 'Transaction details' });
+    await expectText(details, transactionHash);
+    await expectText(page.getByRole('heading', { level: 1 }), `Block ${grouped(Number(block.number))}`);
+    await expectCount(eventRows(details), own.length);
+    await expectText(page.locator('tr[aria-current=true]'), transactionHash.slice(0, 8));
+    await explorer.screenshot('mainnet-transaction');
+  });
+
+  test('a filter by contract, narrowed by a click, counts as the file does and follows Back', async () => {
+    await openUrl(page, '#/mainnet/events');
+    await applyFilter(page, `address:${WETH}`);
+    await expectMatching(page, wethLogs.length);
+    await explorer.screenshot('mainnet-events');
+
+    await eventRows(page).getByRole('button', { name: 'Transfer', exact: true }).first().click();
+    await expectFilter(page, `address:${WETH} type:${TRANSFER}`);
+    await expectMatching(page, wethLogs.filter(({ topics }) => topics[0] === TRANSFER).length);
+
+    await page.goBack();
+    await expectFilter(page, `address:${WETH}`);
+    await expectMatching(page, wethLogs.length);
+  });
+
+  test('a searched address selects the events that it emits or that name it', async () => {
+    await page.getByRole('searchbox').fill(WETH.toUpperCase());
+    await page.keyboard.press('Enter');
+    const padded = `0x${WETH.slice(2).padStart(64, '0')}`;
+    await expectFilter(page, WETH);
+    await expectMatching(
+      page,
+      logs.filter((log) => log.address === WETH || log.topics.includes(padded)).length,
+    );
+  });
+
+  test('both charts show the filtered events', async () => {
+    await openUrl(page, `#/mainnet/days?q=address:${WETH}`);
+    const types = new Set(wethLogs.map(({ topics }) => topics[0])).size;
+    const transfers = grouped(wethLogs.filter(({ topics }) => topics[0] === TRANSFER).length);
+    await expectCount(page.getByRole('figure').locator('.recharts-bar-rectangle path'), types);
+    await expectText(page.getByRole('row', { name: 'Transfer' }), transfers);
+    await explorer.screenshot('mainnet-days');
+
+    await openTab(page, 'Graph');
+    await expectCount(page.locator('.graph-box'), types);
+    await page.getByRole('button', { name: `Transfer, ${transfers} events` }).waitFor();
+
+    const pairs = new Map<string, number>();
+    for (const receipt of lines.flatMap(({ receipts }) => receipts)) {
+      const trace = receipt.logs.filter(({ address }) => address === WETH).map(({ topics }) => topics[0]);
+      for (const [index, type] of trace.slice(1).entries()) {
+        pairs.set(trace[index] + type, (pairs.get(trace[index] + type) ?? 0) + 1);
+      }
+    }
+    await openTab(page, 'Top relations');
+    const counts = [...pairs.values()].sort((a, b) => b - a).slice(0, 15);
+    await expect
+      .poll(() => page.locator('.recharts-label-list text').allTextContents(), PATIENCE)
+      .toEqual(counts.map(grouped));
+    await explorer.screenshot('mainnet-relations');
+  });
+
+  test('the whole graph starts small, says what it hides, and grows on request', async () => {
+    await openUrl(page, '#/mainnet/graph');
+    await expectCount(page.locator('.graph-box'), 12);
+    await page
+      .getByText(`Showing 12 of ${new Set(logs.map(({ topics }) => topics[0])).size} types`)
+      .waitFor();
+    await explorer.screenshot('mainnet-graph');
+
+    await page.getByRole('slider', { name: 'Types' }).fill('30');
+    await expectCount(page.locator('.graph-box'), 30);
+    await page.locator('.graph-box').first().click();
+    await page.getByRole('button', { name: 'Exclude this type' }).click();
+    await expectMatching(page, logs.filter(({ topics }) => topics[0] !== TRANSFER).length);
+  });
+
+  test('scrolling reaches the oldest event while few rows are in the page', async () => {
+    await openUrl(page, `#/mainnet/events?q=address:${WETH}`);
+    await expectMatching(page, wethLogs.length);
+    const grid = page.getByRole('grid');
+    expect(await grid.getAttribute('aria-rowcount')).toBe('-1');
+
+    const scrollToEnd = async () => {
+      await grid.evaluate((element) => element.scrollTo({ top: element.scrollHeight }));
+      return eventRows(page).last().getAttribute('aria-rowindex');
+    };
+    await expect.poll(scrollToEnd, PATIENCE).toBe(String(wethLogs.length + 1));
+    await expectText(eventRows(page).last(), grouped(Number(lines[0].block.number)));
+    expect(await eventRows(page).count()).toBeLessThan(100);
+  });
+});

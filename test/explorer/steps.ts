@@ -1,0 +1,51 @@
+import type { Locator, Page } from 'playwright-core';
+import { expect, vi } from 'vitest';
+
+export const PATIENCE = { timeout: 30_000 };
+
+export const grouped = (count: number) => count.toLocaleString('en-US');
+
+export async function expectText(locator: Locator, text: string | RegExp): Promise<void> {
+  await vi.waitFor(async () => expect(await locator.innerText()).toMatch(text), PATIENCE);
+}
+
+export async function expectCount(locator: Locator, count: number): Promise<void> {
+  await vi.waitFor(async () => expect(await locator.count()).toBe(count), PATIENCE);
+}
+
+export async function expectFilter(page: Page, query: string): Promise<void> {
+  await vi.waitFor(async () => expect(await filterBox(page).inputValue()).toBe(query), PATIENCE);
+}
+
+export async function expectMatching(page: Page, count: number): Promise<void> {
+  await expectText(page.getByLabel('Matching events'), new RegExp(`^${grouped(count)} `));
+}
+
+export const filterBox = (page: Page) => page.getByRole('textbox', { name: 'Filter' });
+
+export const eventRows = (scope: Page | Locator) =>
+  scope.getByRole('grid').getByRole('rowgroup').getByRole('row');
+
+export async function applyFilter(page: Page, query: string): Promise<void> {
+  await filterBox(page).fill(query);
+  await filterBox(page).press('Enter');
+}
+
+export async function openTab(page: Page, name: string): Promise<void> {
+  await page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name, exact: true }).click();
+}
+
+export async function openUrl(page: Page, hash: string): Promise<void> {
+  await page.goto(new URL(hash, page.url()).href);
+}
+
+export async function startImport(page: Page, dataset: string, files: string[]): Promise<Locator> {
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  const dialog = page.getByRole('dialog');
+  const chooser = page.waitForEvent('filechooser');
+  await dialog.getByRole('button', { name: 'Choose files' }).click();
+  await (await chooser).setFiles(files);
+  await dialog.getByLabel('Dataset name').fill(dataset);
+  await dialog.getByRole('button', { name: 'Start import' }).click();
+  return dialog;
+}

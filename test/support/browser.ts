@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { chromium, type Page } from 'playwright-core';
+import { expect } from 'vitest';
+import { startServer } from './cli';
+
+const SCREENSHOTS = join(import.meta.dirname, '../../test-results');
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+
+const executablePath =
+  process.env.WAKELINE_CHROMIUM ??
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
+    .find(existsSync);
+
+export const hasChromium = executablePath !== undefined;
+if (!hasChromium) console.warn('Skipping the browser tests: put chromium on PATH, or set WAKELINE_CHROMIUM.');
+
+export interface Explorer {
+  page: Page;
+  url: string;
+  store: string;
+  /** For the test's own files. It is removed on closing. */
+  folder: string;
+  /**
+   * Fails on any console error, uncaught error, CSP violation or outside request since the last call.
+   * Chromium logs every HTTP refusal as an error, so a test names the status of those it has provoked.
+   */
+  expectNoProblems(provokedStatus?: number): void;
+  /** Through the clipboard, into whatever has the focus. */
+  paste(text: string): Promise<void>;
+  screenshot(name: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The built app on an empty store of its own, served by the CLI and shown in Chromium. */
+export async function openExplorer(): Promise<Explorer> {
+  const folder = await mkdtemp(join(tmpdir(), 'wakeline-explorer-'));
+  const store = join(folder, 'store');
+  const server = await startServer(store);
+  const browser = await chromium.launch({ executablePath }).catch(async (error: unknown) => {
+    await server.stop();
+    throw error;
+  });
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 800 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  const page = await context.newPage();
+  const problems = await watchForProblems(page, server.url);
+  await page.goto(`${server.url}/`);
+
+  return {
+    page,
+    url: server.url,
+    store,
+    folder,
+    expectNoProblems(provokedStatus) {
+      const provoked = `responded with a status of ${provokedStatus}`;
+      expect(problems.splice(0).filter((problem) => !problem.includes(provoked))).toEqual([]);
+    },
+    async paste(text) {
+      await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+      await page.keyboard.press('ControlOrMeta+V');
+    },
+    async screenshot(name) {
+      await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), caret: 'initial' });
+    },
+    async close() {
+      await browser.close();
+      await server.stop();
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+async function watchForProblems(page: Page, baseUrl: string): Promise<string[]> {
+  const problems: string[] = [];
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on(
+    'request',
+    (request) => request.url().startsWith(baseUrl) || problems.push(`Requested ${request.url()}`),
+  );
+  // A violation that the page catches, such as a probe for eval, is not logged by itself.
+  await page.addInitScript(() => {
+    addEventListener('securitypolicyviolation', (event) => {
+      console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`);
+    });
+  });
+  return problems;
+}
