@@ -14,7 +14,9 @@ export function formatCompact(count: number): string {
 
 export function formatShare(part: number, total: number): string {
   const share = total ? part / total : 0;
-  return share > 0 && share < 0.001 ? '<0.1%' : percent.format(share);
+  // Rounding must not turn "some" into none or all.
+  if (share > 0 && share < 0.001) return '<0.1%';
+  return share > 0.999 && share < 1 ? '>99.9%' : percent.format(share);
 }
 
 export function plural(count: number, noun: string): string {

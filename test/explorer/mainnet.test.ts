@@ -60,6 +60,7 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
   test('a pasted block hash opens its block, which leads to the next', async () => {
     const { number, hash } = lines[5].block;
     await page.keyboard.press('/');
+    expect(await page.getByRole('searchbox').and(page.locator(':focus')).count()).toBe(1);
     await explorer.paste(hash);
     await expectText(page.getByRole('heading', { level: 1 }), `Block ${grouped(Number(number))}`);
     await expectText(page.getByRole('region', { name: 'Block header' }), hash);
@@ -76,7 +77,7 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
   test('a messy transaction hash opens its block with the transaction and its events', async () => {
     const { block, receipts } = lines[11];
     const { transactionHash, logs: own } = receipts.findLast((receipt) => receipt.logs.length === 5)!;
-    await page.keyboard.press('ControlOrMeta+K');
+    await page.getByRole('heading', { level: 1 }).click();
     await explorer.paste(`  ${transactionHash.slice(2).toUpperCase()} \n`);
 
     const details = page.getByRole('region', { name: 'Transaction details' });
@@ -103,7 +104,8 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
   });
 
   test('a searched address selects the events that it emits or that name it', async () => {
-    await page.getByRole('searchbox').fill(WETH.toUpperCase());
+    await page.keyboard.press('ControlOrMeta+K');
+    await page.keyboard.type(WETH.toUpperCase());
     await page.keyboard.press('Enter');
     const padded = `0x${WETH.slice(2).padStart(64, '0')}`;
     await expectFilter(page, WETH);
@@ -123,7 +125,7 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
 
     await openTab(page, 'Graph');
     await expectCount(page.locator('.graph-box'), types);
-    await page.getByRole('button', { name: `Transfer, ${transfers} events` }).waitFor();
+    await page.getByRole('button', { name: `Transfer ${transfers}` }).waitFor();
 
     const pairs = new Map<string, number>();
     for (const receipt of lines.flatMap(({ receipts }) => receipts)) {

@@ -36,7 +36,7 @@ export function DatasetsPage({ datasets }: { datasets: DatasetSummary[] }): Reac
               <th className="number">Events</th>
               <th className="number">On disk</th>
               <th>Index</th>
-              <th aria-label="Actions" />
+              <td />
             </tr>
           </thead>
           <tbody>

@@ -30,7 +30,7 @@ export function DayChart({ slots, series, title }: Props): ReactNode {
         responsive
         style={CHART_STYLE}
         data={slots}
-        margin={{ top: 16, right: 24, bottom: 4, left: 4 }}
+        margin={{ top: 16, right: 36, bottom: 4, left: 4 }}
         barCategoryGap="12%"
         maxBarSize={96}
         onClick={({ activeLabel }) => filterTo(slotNamed(activeLabel))}

@@ -1,5 +1,5 @@
 import type { ReactNode, SyntheticEvent } from 'react';
-import { formatCount, plural } from '../format';
+import { formatCount } from '../format';
 import type { PlacedBox } from './drawing';
 
 interface Props {
@@ -35,7 +35,7 @@ export function GraphBox({ box, busiest, selected, onSelect }: Props): ReactNode
       transform={place}
       role="button"
       tabIndex={0}
-      aria-label={`${label}, ${plural(count, 'event')}`}
+
       aria-pressed={selected}
       onClick={select}
       onKeyDown={(event) => (event.key === 'Enter' || event.key === ' ') && select(event)}
@@ -45,7 +45,7 @@ export function GraphBox({ box, busiest, selected, onSelect }: Props): ReactNode
         rx={6}
         style={{ fill: `color-mix(in srgb, var(--series-1) ${shade}%, var(--surface))` }}
       />
-      <text y={-2}>{label}</text>
+      <text y={-2}>{`${label} `}</text>
       <text y={12} className="count">
         {formatCount(count)}
       </text>

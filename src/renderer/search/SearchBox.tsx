@@ -1,13 +1,9 @@
 import { Search } from 'lucide-react';
-import { useEffect, useRef, type KeyboardEvent as ReactKeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { useSearch } from './SearchProvider';
 import { SearchResults } from './SearchResults';
+import { useSearchShortcuts } from './use-search-shortcuts';
 import './search.css';
-
-function isShortcut({ key, ctrlKey, metaKey, target }: KeyboardEvent): boolean {
-  if (ctrlKey || metaKey) return key.toLowerCase() === 'k';
-  return key === '/' && !(target instanceof HTMLInputElement);
-}
 
 export function SearchBox(): ReactNode {
   const { text, setText, search, dismiss, pending, finding, error } = useSearch();
@@ -18,22 +14,14 @@ export function SearchBox(): ReactNode {
     input.current?.select();
   }
 
-  useEffect(() => {
-    function focusOnShortcut(event: KeyboardEvent): void {
-      if (!isShortcut(event)) return;
-      event.preventDefault();
-      focus();
-    }
-    addEventListener('keydown', focusOnShortcut);
-    return () => removeEventListener('keydown', focusOnShortcut);
-  }, []);
+  useSearchShortcuts(focus, search);
 
   // Selected, the text gives way to the next paste.
   useEffect(() => {
     if (finding) focus();
   }, [finding]);
 
-  function moveAmongResults(event: ReactKeyboardEvent<HTMLElement>): void {
+  function moveAmongResults(event: KeyboardEvent<HTMLElement>): void {
     if (event.key === 'Escape') {
       dismiss();
       focus();

@@ -23,14 +23,16 @@ export async function find(text: string, scope: DatasetSummary[]): Promise<Findi
   const filters = (title: string, query: string): Destination[] =>
     scope.map(({ name }) => ({ dataset: name, title, url: datasetUrl(name, 'events', query) }));
 
-  const digits = /^(?:0x)?([\da-f]+)$/.exec(text.replace(/\s/g, '').toLowerCase())?.[1] ?? '';
+  // Block numbers are shown with commas, and get copied that way.
+  const sought = /^\d{1,3}(,\d{3})+$/.test(text) ? text.replaceAll(',', '') : text;
+  const digits = /^(?:0x)?([\da-f]+)$/.exec(sought.replace(/\s/g, '').toLowerCase())?.[1] ?? '';
   const hex = `0x${digits}`;
   if (digits.length === 40) {
     const matches = filters('Events of this address', hex);
     return { matches, advice: 'Import a dataset to search for this address.', suggestions: [] };
   }
 
-  const matches = (await call('resolve', { text })).matches.map(destinationOf);
+  const matches = (await call('resolve', { text: sought })).matches.map(destinationOf);
   const otherwise = (advice: string, suggestions: Destination[] = []) => ({ matches, advice, suggestions });
   if (digits.length === 64) {
     return otherwise(

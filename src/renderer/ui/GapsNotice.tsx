@@ -7,11 +7,8 @@ import { Notice } from './Notice';
 const IN_SUMMARY = 2;
 const IN_LIST = 500;
 
-const isOpenEnded = ([, to]: Range) => to >= Number.MAX_SAFE_INTEGER;
-
 function rangeText(range: Range): string {
   const [from, to] = range.map(formatCount);
-  if (isOpenEnded(range)) return `${from} onwards`;
   return from === to ? from : `${from}–${to}`;
 }
 
@@ -31,9 +28,8 @@ export function GapsNotice({ gaps, partial }: Gaps): ReactNode {
           {listText(gaps, IN_SUMMARY)}.
         </summary>
         <p>
-          No import vouches for all events of{' '}
-          {gaps.some(isOpenEnded) ? 'these blocks' : plural(blocks, 'block')}. Import their receipts, or, if a
-          file of logs is complete, import it with the blocks it covers.
+          No import vouches for all events of {plural(blocks, 'block')}. Import their receipts, or, if a file
+          of logs is complete, import it with the blocks it covers.
         </p>
         {gaps.length > IN_SUMMARY && <p className="gap-list">{listText(gaps, IN_LIST)}</p>}
       </details>

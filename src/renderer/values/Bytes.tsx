@@ -22,23 +22,26 @@ export function Bytes({ value, what, open }: Props): ReactNode {
   const end = start + MAX_WORDS * WORD_DIGITS;
   const words = digits.slice(start, end).match(/.{1,64}/g) ?? [];
   return (
-    <details className="bytes" open={open}>
-      <summary>
-        {start > 0 && <code>0x{digits.slice(0, start)} </code>}
-        {plural(digits.length / 2, 'byte')} <CopyButton text={value} what={what} />
-      </summary>
-      <div className="words">
-        {words.map((word, index) => {
-          const significant = word.replace(/^0+(?=.)/, '');
-          return (
-            <code key={index}>
-              <span className="padding">{word.slice(0, -significant.length)}</span>
-              {significant}
-            </code>
-          );
-        })}
-        {digits.length > end && <span className="muted">Copy the {what} to see the rest.</span>}
-      </div>
-    </details>
+    <div className="bytes">
+      <details open={open}>
+        <summary>
+          {start > 0 && <code>0x{digits.slice(0, start)} </code>}
+          {plural(digits.length / 2, 'byte')}{' '}
+        </summary>
+        <div className="words" tabIndex={0}>
+          {words.map((word, index) => {
+            const significant = word.replace(/^0+(?=.)/, '');
+            return (
+              <code key={index}>
+                <span className="padding">{word.slice(0, -significant.length)}</span>
+                {significant}
+              </code>
+            );
+          })}
+          {digits.length > end && <span className="muted">Copy the {what} to see the rest.</span>}
+        </div>
+      </details>
+      <CopyButton text={value} what={what} />
+    </div>
   );
 }
