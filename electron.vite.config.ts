@@ -11,6 +11,7 @@ export default defineConfig({
           index: 'src/main/index.ts',
           cli: 'src/main/cli/main.ts',
           'engine-thread': 'src/main/api/engine-thread.ts',
+          local: 'src/main/api/local.ts',
           'task-worker': 'src/main/host/task-worker.ts',
         },
         // One flat folder, so that any chunk finds the workers beside itself.

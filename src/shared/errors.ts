@@ -36,6 +36,10 @@ export function hasCode(error: unknown, code: string): boolean {
   return error instanceof Error && 'code' in error && error.code === code;
 }
 
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 export function toErrorData(error: unknown): ErrorData {
   if (error instanceof WakelineError) return { code: error.code, message: error.message };
   if (!(error instanceof Error)) return { code: 'INTERNAL', message: String(error) };

@@ -32,9 +32,17 @@ export const requests = {
   stats: selection,
   import: v.strictObject({
     dataset,
-    /** Absolute paths of files or folders. `name` stands for the path in messages. */
+    /**
+     * Absolute paths of files or folders. `name` stands for the path in messages. A file `inFolder` came with a
+     * folder, and is skipped if it holds no chain data.
+     */
     paths: v.pipe(
-      v.array(v.union([v.string(), v.strictObject({ path: v.string(), name: v.string() })])),
+      v.array(
+        v.union([
+          v.string(),
+          v.strictObject({ path: v.string(), name: v.string(), inFolder: v.optional(v.boolean()) }),
+        ]),
+      ),
       v.minLength(1, 'name at least one file or folder'),
     ),
     chainId: v.optional(v.pipe(wholeNumber, v.minValue(1))),

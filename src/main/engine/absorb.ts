@@ -28,7 +28,7 @@ export async function absorb(
   workspace: Workspace,
   incoming: Batch,
   stored: Segment[],
-  inputNames: readonly string[],
+  inputLabels: readonly string[],
 ): Promise<Absorbed> {
   const absorbed: Absorbed = { added: [], hidden: [] };
   for (const part of boundedParts(workspace, incoming, stored)) {
@@ -39,7 +39,7 @@ export async function absorb(
     const earlier = touched.map(({ segment, rows }) => readBatch(segment.open(), rows));
     let merged = part;
     if (touched.length > 0) {
-      const all = mergeBatches(workspace.schema, [...earlier, part], inputNames);
+      const all = mergeBatches(workspace.schema, [...earlier, part], inputLabels);
       merged = keepGroups(all, changedGroups(all));
       const changed = toRanges(merged[0].keys[0]);
       touched.forEach(({ segment }, index) => {

@@ -20,8 +20,8 @@ const RUNS_PER_MERGE = 8;
 export interface Provenance {
   claims: Claim[];
   facts: Fact[];
-  /** By the input's number in an origin. */
-  inputNames: string[];
+  /** For each input of an origin, what stands before the line in a message, such as "logs.csv, line". */
+  inputLabels: string[];
   generated?: boolean;
 }
 
@@ -44,17 +44,17 @@ export async function commitRuns(
   job: RunsJob,
 ): Promise<Committed> {
   const { workshop, signal } = job;
-  const { inputNames } = provenance;
+  const { inputLabels } = provenance;
   let slices = planSlices(runs.flat());
   while (runs.length > RUNS_PER_MERGE && slices.some((slice) => readLoad(slice) > LARGEST_READ_LOAD)) {
-    runs = await mergeRuns(runs, inputNames, job);
+    runs = await mergeRuns(runs, inputLabels, job);
     slices = planSlices(runs.flat());
   }
   let done = 0;
   return commit(dataset, provenance, workshop.job.scratch, (version) =>
     workshop.each(slices, signal, async (slice) => {
       const stored = version.segmentsIn(slice.first - 1, slice.last + 2).map(({ data }) => data);
-      const absorbed = await workshop.run('absorbSlice', { slice, stored, inputNames });
+      const absorbed = await workshop.run('absorbSlice', { slice, stored, inputLabels });
       job.onProgress(++done / slices.length);
       return absorbed;
     }),
@@ -64,7 +64,7 @@ export async function commitRuns(
 /** One pass of an external sort. */
 async function mergeRuns(
   runs: Piece[][],
-  inputNames: string[],
+  inputLabels: string[],
   { workshop, signal }: RunsJob,
 ): Promise<Piece[][]> {
   const merged: Piece[][] = [];
@@ -72,7 +72,7 @@ async function mergeRuns(
     const pieces = runs.slice(from, from + RUNS_PER_MERGE).flat();
     const slices = planSlices(pieces);
     const parts = await workshop.each(slices, signal, (slice) =>
-      workshop.run('mergeRuns', { slice, inputNames }),
+      workshop.run('mergeRuns', { slice, inputLabels }),
     );
     merged.push(parts.flat());
     for (const path of new Set(pieces.map((piece) => piece.path))) await rm(path);
@@ -112,7 +112,7 @@ export function commit(
 
 function amend(
   record: DatasetRecord,
-  { claims, facts, inputNames, generated = false }: Provenance,
+  { claims, facts, inputLabels, generated = false }: Provenance,
 ): DatasetRecord {
   if (record.revision && (generated || record.generated)) {
     const clash = record.generated ? 'holds generated data' : 'exists already';
@@ -126,7 +126,7 @@ function amend(
       ? 'the options'
       : origin === STORED
         ? `the dataset "${record.name}"`
-        : describeOrigin(inputNames, origin);
+        : describeOrigin(inputLabels, origin);
   const known = new Map<string, Fact>(
     Object.entries(record.facts).map(([name, value]) => [name, { name, value, origin: STORED }]),
   );

@@ -7,7 +7,7 @@ import { checkLinks } from './links';
 import type { DatasetRecord } from './query/version';
 import type { Batch } from './store/batch';
 import { mergeBatches } from './store/batch-merge';
-import { Catalog } from './store/catalog';
+import { Catalog, unusable } from './store/catalog';
 import { Folders } from './store/folders';
 import type { Schema } from './store/schema';
 import type { Settings } from './store/settings';
@@ -42,7 +42,7 @@ export class Engine {
 
   static async open(directory: string, options: EngineOptions): Promise<Engine> {
     const folders = new Folders(directory);
-    await folders.create();
+    await folders.create().catch((error: unknown) => Promise.reject(unusable(directory, error)));
     const catalog = await Catalog.open(directory, () => folders.holdFiles());
     const engine = new Engine(directory, options, catalog, folders);
     try {
@@ -101,15 +101,15 @@ export class Engine {
   /** Commits a batch that is small enough to merge on this thread. It is on disk when this resolves. */
   append(dataset: Dataset, batch: Batch, provenance: Provenance): Promise<Committed> {
     const { schema } = dataset;
-    const { inputNames } = provenance;
+    const { inputLabels } = provenance;
     const { scratch } = this.folders;
     const workspace = { schema, settings: this.options.settings, storage: this.storage, scratch };
     return commit(dataset, provenance, scratch, async (version) => {
-      const sorted = mergeBatches(schema, [batch], inputNames);
+      const sorted = mergeBatches(schema, [batch], inputLabels);
       const [groups] = sorted[0].keys;
       const stored = version.segmentsIn(groups[0] - 1, groups[groups.length - 1] + 1);
-      checkLinks(schema, sorted[0], stored, inputNames);
-      return [await absorb(workspace, sorted, stored, inputNames)];
+      checkLinks(schema, sorted[0], stored, inputLabels);
+      return [await absorb(workspace, sorted, stored, inputLabels)];
     });
   }
 

@@ -11,14 +11,14 @@ export function checkLinks(
   schema: Schema,
   incoming: Rows,
   stored: Segment[],
-  inputNames: readonly string[],
+  inputLabels: readonly string[],
 ): void {
   const { link, tables } = schema;
   if (!link) return;
   const around = (): Range[] => unite(Array.from(incoming.keys[0], (group) => [group - 1, group + 1]));
   const groups = stored.length > 0 ? around() : [];
   const parts = stored.map((segment) => readRows(segment.open(), 0, segment.rowsOfGroups(0, groups)));
-  const rows = mergeRows(tables[0], [...parts, incoming], inputNames);
+  const rows = mergeRows(tables[0], [...parts, incoming], inputLabels);
   if (!(link.previous in rows.bytes)) return;
 
   for (let row = 1; row < rows.length; row++) {
@@ -29,7 +29,7 @@ export function checkLinks(
     // Development chains that mine many blocks at once leave the link zero.
     if (!own || !previous || own.equals(previous) || previous.every((byte) => byte === 0)) continue;
     throw conflict(
-      inputNames,
+      inputLabels,
       statement(tables[0], rows, link.own, row - 1),
       statement(tables[0], rows, link.previous, row),
     );

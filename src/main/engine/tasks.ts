@@ -16,19 +16,19 @@ import type { Workspace } from './workshop';
 
 interface SliceInput {
   slice: Slice;
-  inputNames: readonly string[];
+  inputLabels: readonly string[];
 }
 
 function openAll({ schema, storage }: Workspace, segments: SegmentData[]): Segment[] {
   return segments.map((data) => new Segment(schema, storage, data));
 }
 
-function readGroups({ schema }: Workspace, { slice, inputNames }: SliceInput, last: number): Batch {
+function readGroups({ schema }: Workspace, { slice, inputLabels }: SliceInput, last: number): Batch {
   const batches = slice.pieces.map((piece) => schema.tables.map((_, table) => readPiece(piece, table)));
   return mergeBatches(
     schema,
     batches.map((batch) => sliceGroups(batch, slice.first, last)),
-    inputNames,
+    inputLabels,
   );
 }
 
@@ -44,8 +44,8 @@ export const engineTasks = {
     const stored = openAll(workspace, input.stored);
     // One group more, to check the link across the cut.
     const batch = readGroups(workspace, input, last + 1);
-    checkLinks(workspace.schema, batch[0], stored, input.inputNames);
-    return absorb(workspace, sliceGroups(batch, first, last), stored, input.inputNames);
+    checkLinks(workspace.schema, batch[0], stored, input.inputLabels);
+    return absorb(workspace, sliceGroups(batch, first, last), stored, input.inputLabels);
   },
 
   /** Writes the visible rows of the segments as sealed ones. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Mutex } from 'async-mutex';
+import { reasonOf } from '../../shared/errors';
 import type { Dataset } from './dataset';
 import { indexTypes, nextIndexStep, type IndexStep } from './index/index-plan';
 import type { IndexEntry } from './index/index-file';
@@ -39,9 +40,7 @@ export class Upkeep implements Chores {
       return version !== this.failedOn && (await this.work(false));
     } catch (error) {
       this.failedOn = version;
-      console.error(
-        `Indexing of "${this.dataset.name}" is paused. ${error instanceof Error ? error.message : String(error)}`,
-      );
+      console.error(`Indexing of "${this.dataset.name}" is paused. ${reasonOf(error)}`);
       return false;
     }
   }

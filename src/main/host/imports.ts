@@ -1,3 +1,4 @@
+import { WakelineError } from '../../shared/errors';
 import type { ImportReport, Notice, Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import { commitRuns, type Provenance } from '../engine/commit';
@@ -5,6 +6,7 @@ import type { Claim } from '../engine/store/claims';
 import type { Workshop } from '../engine/workshop';
 import { CHAIN_ID, evmSchema } from '../kinds/evm/schema';
 import { demoParts } from '../sources/demo/calendar';
+import { BAD_ROW } from '../sources/evm/report';
 import { listInputs } from '../sources/files/inputs';
 import type { Host } from './host';
 import type { JobControl } from './jobs';
@@ -25,13 +27,31 @@ export function importFiles(
   const filter: Claim['filter'] = address ? { address: [address.slice(2)] } : {};
   return ingest(host, request, signal, async (workshop, control) => {
     const inputs = await listInputs(request.paths);
-    const { staged, skipped } = await stageFiles(workshop, inputs, { address, skipBadRows }, control);
+    const { staged, skipped, inputLabels } = await stageFiles(
+      workshop,
+      inputs,
+      { address, skipBadRows },
+      control,
+    );
+    const notices = [...skipped, ...addUpNotices(staged)];
+    const isEmpty = staged.every(({ run, claims, facts }) => run.length + claims.length + facts.length === 0);
+    if (isEmpty && (!covers || notices.length > 0)) {
+      const cause = notices[0]?.message ?? `${inputs[0].name} holds no blocks, transactions or logs.`;
+      throw new WakelineError('BAD_FILE', `There is nothing to import. ${cause}`);
+    }
+    const lostRows = staged.some((each) => BAD_ROW in each.notices);
+    if (covers && lostRows) {
+      notices.push({
+        message: `Blocks ${covers.join('..')} are not marked as covered, since rows were skipped.`,
+        count: 1,
+      });
+    }
     return {
       staged,
       files: inputs.length - skipped.length,
-      notices: skipped,
-      inputNames: inputs.map(({ name }) => name),
-      claims: covers ? [{ filter, ranges: [covers] }] : [],
+      notices,
+      inputLabels,
+      claims: covers && !lostRows ? [{ filter, ranges: [covers] }] : [],
       facts: chainId === undefined ? [] : [{ name: CHAIN_ID, value: String(chainId) }],
     };
   });
@@ -52,7 +72,7 @@ export async function importDemo(
       staged,
       files: 0,
       notices: [],
-      inputNames: ['the demo'],
+      inputLabels: [],
       claims: [],
       facts: [],
       generated: true,
@@ -96,7 +116,7 @@ function ingest(
       files,
       added: toRowCounts(added),
       total: toRowCounts(version.rows),
-      notices: [...notices, ...addUpNotices(staged)],
+      notices,
     }));
   };
   return jobs.run(request, signal, (control) =>

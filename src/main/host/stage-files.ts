@@ -1,6 +1,8 @@
 import { WakelineError } from '../../shared/errors';
 import type { Notice } from '../../shared/replies';
 import type { Workshop } from '../engine/workshop';
+import type { ParseOptions } from '../sources/evm/parse-chunk';
+import { lineLabel } from '../sources/files/chunk';
 import { readChunks, type ReadChunk } from '../sources/files/chunks';
 import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
@@ -10,12 +12,13 @@ import type { Staged, Tasks } from './tasks';
 export async function stageFiles(
   workshop: Workshop<Tasks>,
   inputs: Input[],
-  options: Parameters<Tasks['stageChunk']>[1]['options'],
+  options: ParseOptions,
   control: JobControl,
-): Promise<{ staged: Staged[]; skipped: Notice[] }> {
+): Promise<{ staged: Staged[]; skipped: Notice[]; inputLabels: string[] }> {
   const { signal } = control;
   const { scratch, settings } = workshop.job;
   const refusals = new Map<Input, WakelineError>();
+  const inputLabels: string[] = [];
 
   function skipOrThrow(input: Input, error: unknown): undefined {
     if (!(error instanceof WakelineError)) throw error;
@@ -32,6 +35,7 @@ export async function stageFiles(
         for await (const read of readChunks(input, { chunkBytes: settings.chunkBytes, scratch, signal })) {
           if (refusals.has(input)) break;
           control.report('reading', Math.min(1, (before + read.bytesRead) / total));
+          inputLabels[input.index] = lineLabel(read.chunk);
           yield { input, ...read };
         }
       } catch (error) {
@@ -44,7 +48,7 @@ export async function stageFiles(
   const results = await workshop.each(allChunks(), signal, async ({ input, chunk, transfer }) => ({
     input,
     staged: await workshop
-      .run('stageChunk', { chunk, name: input.name, options }, transfer)
+      .run('stageChunk', { chunk, options }, transfer)
       .catch((error) => skipOrThrow(input, error)),
   }));
   for (const { input, staged } of results) {
@@ -59,5 +63,6 @@ export async function stageFiles(
   return {
     staged: results.flatMap(({ input, staged }) => (staged && !refusals.has(input) ? [staged] : [])),
     skipped: skipped.map(({ message }) => ({ message: `Skipped ${message}`, count: 1 })),
+    inputLabels,
   };
 }

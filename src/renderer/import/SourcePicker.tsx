@@ -51,7 +51,7 @@ export function SourcePicker({ sources, onChange }: Props): ReactNode {
         onChange={({ target }) => {
           const chosen = fromFiles(target.files ?? []);
           if (chosen.length) add(chosen);
-          else setProblem('This folder holds no JSON, CSV or Parquet files.');
+          else setProblem('This folder holds no files.');
           // Otherwise choosing the same file again would go unnoticed.
           target.value = '';
         }}

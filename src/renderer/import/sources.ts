@@ -1,11 +1,13 @@
 import { desktop } from '../api/client';
 
 /** Something to import: a path on the desktop, a file to upload in a browser. */
-export type Source = { name: string; path: string } | { name: string; file: File };
+export type Source = { name: string; path: string } | { name: string; file: File; inFolder: boolean };
 
-// A folder's notes and hidden files are not data. The engine leaves them out of a folder that it reads
-// itself, but an upload reaches it as a file named on purpose.
-const DATA_FILE = /(^|\/)[^./][^/]*\.(json|jsonl|ndjson|csv|tsv|parquet)(\.gz)?$/i;
+const isHidden = (path: string): boolean =>
+  path
+    .split('/')
+    .slice(1)
+    .some((name) => name.startsWith('.'));
 
 export function fromPath(path: string): Source {
   return { name: path.split(/[\\/]/).findLast(Boolean) ?? path, path };
@@ -13,8 +15,12 @@ export function fromPath(path: string): Source {
 
 export function fromFiles(files: Iterable<File>): Source[] {
   return [...files]
-    .filter((file) => !file.webkitRelativePath || DATA_FILE.test(file.name))
-    .map((file) => ({ name: file.webkitRelativePath || file.name, file }));
+    .filter((file) => !isHidden(file.webkitRelativePath))
+    .map((file) => ({
+      name: file.webkitRelativePath || file.name,
+      file,
+      inFolder: file.webkitRelativePath !== '',
+    }));
 }
 
 export async function fromDrop(transfer: DataTransfer): Promise<Source[]> {
@@ -29,18 +35,18 @@ export async function fromDrop(transfer: DataTransfer): Promise<Source[]> {
   const dropped = [...transfer.items].map(async (item) => {
     const entry = item.webkitGetAsEntry();
     const file = item.getAsFile();
-    return entry?.isDirectory ? dataFilesIn(entry) : fromFiles(file ? [file] : []);
+    return entry?.isDirectory ? filesIn(entry) : fromFiles(file ? [file] : []);
   });
   return (await Promise.all(dropped)).flat();
 }
 
-async function dataFilesIn(entry: FileSystemEntry): Promise<Source[]> {
+async function filesIn(entry: FileSystemEntry): Promise<Source[]> {
+  if (isHidden(entry.fullPath.slice(1))) return [];
   if (entry.isFile) {
-    if (!DATA_FILE.test(entry.name)) return [];
     const file = await new Promise<File>((resolve, reject) =>
       (entry as FileSystemFileEntry).file(resolve, reject),
     );
-    return [{ name: entry.fullPath.slice(1), file }];
+    return [{ name: entry.fullPath.slice(1), file, inFolder: true }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const sources: Source[] = [];
@@ -49,6 +55,6 @@ async function dataFilesIn(entry: FileSystemEntry): Promise<Source[]> {
       reader.readEntries(resolve, reject),
     );
     if (entries.length === 0) return sources;
-    for (const child of entries) sources.push(...(await dataFilesIn(child)));
+    for (const child of entries) sources.push(...(await filesIn(child)));
   }
 }

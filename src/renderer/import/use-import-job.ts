@@ -41,7 +41,7 @@ export function useImportJob(): ImportJob {
       } else {
         const fraction = sources.length > 1 ? paths.length / sources.length : undefined;
         setUploading({ phase: `Copying ${source.name}`, fraction });
-        paths.push({ path: await upload(source.file, signal), name: source.name });
+        paths.push({ path: await upload(source.file, signal), name: source.name, inFolder: source.inFolder });
       }
     }
     setUploading(undefined);

@@ -8,14 +8,14 @@ import type { ColumnSchema, Schema, TableSchema } from './schema';
  * Sorts the rows and makes one of all that share a key: known values fill nulls, and different ones conflict.
  * Pass stored rows first. A merged row then keeps the origin `STORED` exactly if nothing was added to it.
  */
-export function mergeBatches(schema: Schema, batches: Batch[], inputNames: readonly string[]): Batch {
+export function mergeBatches(schema: Schema, batches: Batch[], inputLabels: readonly string[]): Batch {
   return schema.tables.map((table, index) => {
     const parts = batches.map((batch) => batch[index]);
-    return mergeRows(table, parts, inputNames);
+    return mergeRows(table, parts, inputLabels);
   });
 }
 
-export function mergeRows(table: TableSchema, parts: Rows[], inputNames: readonly string[]): Rows {
+export function mergeRows(table: TableSchema, parts: Rows[], inputLabels: readonly string[]): Rows {
   const rows = concatRows(parts);
   const identities = findIdentities(rows);
   if (!identities) return rows;
@@ -35,7 +35,7 @@ export function mergeRows(table: TableSchema, parts: Rows[], inputNames: readonl
       if (verdict === 'keep') continue;
       if (verdict === 'conflict') {
         throw conflict(
-          inputNames,
+          inputLabels,
           statement(table, rows, name, picks[identity]),
           statement(table, rows, name, row),
         );

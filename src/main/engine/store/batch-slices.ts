@@ -85,10 +85,11 @@ export function splitBatch(settings: Settings, batch: Batch, share: number): Bat
   const parts: Batch[] = [];
   for (let start = 0; start < groups.length;) {
     const reaching = (count: number): Batch => sliceGroups(batch, groups[start], groups[start + count]);
-    const more = firstWhere(
-      groups.length - start - 1,
-      (count) => fillOf(settings, reaching(count)) >= target,
-    );
+    const rest = groups.length - start - 1;
+    const more =
+      fillOf(settings, reaching(rest)) <= share
+        ? rest
+        : firstWhere(rest, (count) => fillOf(settings, reaching(count)) >= target);
     parts.push(reaching(more));
     start += more + 1;
   }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Level } from 'level';
-import { hasCode, WakelineError } from '../../../shared/errors';
+import { hasCode, reasonOf, WakelineError } from '../../../shared/errors';
 
 export const CATALOG_FOLDER = 'catalog';
 /** Of the catalog, the tail and segments. Derived data has versions of its own. */
@@ -12,6 +12,13 @@ export type Section = 'dataset' | 'segment' | 'tail' | 'index' | 'counters';
 /** A value of null deletes the key. */
 export type CatalogWrite = [section: Section, id: string, value: Uint8Array | object | null];
 
+export function unusable(directory: string, cause: unknown): WakelineError {
+  return new WakelineError(
+    'STORE_UNUSABLE',
+    `The store at ${directory} cannot be opened: ${reasonOf(cause)}`,
+  );
+}
+
 /** The store's LevelDB. Opening it takes the store's lock. */
 export class Catalog {
   private constructor(private readonly db: Level<string, Uint8Array>) {}
@@ -19,23 +26,21 @@ export class Catalog {
   /** `holdsFiles` says whether the store has data files, which a new catalog must not disown. */
   static async open(directory: string, holdsFiles: () => Promise<boolean>): Promise<Catalog> {
     const db = new Level<string, Uint8Array>(join(directory, CATALOG_FOLDER), { valueEncoding: 'view' });
-    const unusable = (why: string): WakelineError =>
-      new WakelineError('STORE_UNUSABLE', `The store at ${directory} cannot be opened: ${why}`);
     try {
       await db.open();
     } catch (error) {
       const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-      if (!hasCode(cause, 'LEVEL_LOCKED'))
-        throw unusable(cause instanceof Error ? cause.message : String(cause));
+      if (!hasCode(cause, 'LEVEL_LOCKED')) throw unusable(directory, cause);
       throw new WakelineError('STORE_LOCKED', `Another process holds the store at ${directory}.`);
     }
     try {
       const format = db.getSync<string, string>('format', { valueEncoding: 'utf8' });
       if (format === undefined) {
-        if (await holdsFiles()) throw unusable('it has files but no catalog. Choose an empty folder.');
+        if (await holdsFiles())
+          throw unusable(directory, 'it has files but no catalog. Choose an empty folder.');
         await db.put<string, string>('format', STORE_FORMAT, { valueEncoding: 'utf8', sync: true });
       } else if (format !== STORE_FORMAT) {
-        throw unusable(`it has format ${format}, and this version reads format ${STORE_FORMAT}.`);
+        throw unusable(directory, `it has format ${format}, and this version reads format ${STORE_FORMAT}.`);
       }
     } catch (error) {
       await db.close();

@@ -3,10 +3,10 @@ import { fromOrigin, STORED } from './batch';
 
 const SHOWN_CHARACTERS = 80;
 
-export function describeOrigin(inputNames: readonly string[], origin: number): string {
+export function describeOrigin(inputLabels: readonly string[], origin: number): string {
   if (origin === STORED) return 'the store';
   const { input, line } = fromOrigin(origin);
-  return `${inputNames[input]}, line ${line}`;
+  return `${inputLabels[input]} ${line}`;
 }
 
 export interface Statement {
@@ -17,9 +17,13 @@ export interface Statement {
 }
 
 /** Two statements that cannot both be true. The message starts at one that is being imported. */
-export function conflict(inputNames: readonly string[], earlier: Statement, later: Statement): WakelineError {
+export function conflict(
+  inputLabels: readonly string[],
+  earlier: Statement,
+  later: Statement,
+): WakelineError {
   const [blamed, other] = later.origin === STORED ? [earlier, later] : [later, earlier];
-  const place = ({ origin }: Statement): string => describeOrigin(inputNames, origin);
+  const place = ({ origin }: Statement): string => describeOrigin(inputLabels, origin);
   const say = ({ subject, value }: Statement): string =>
     `${subject} ${value.length > SHOWN_CHARACTERS ? `${value.slice(0, SHOWN_CHARACTERS)}…` : value}`;
   return new WakelineError(

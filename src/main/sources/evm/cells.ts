@@ -15,7 +15,7 @@ import {
   toTransactionType,
 } from './values';
 
-const MEND = 'Mend the row, or leave such rows out with --skip-bad-rows.';
+const MEND = 'Mend the row, or choose to skip bad rows (--skip-bad-rows).';
 
 const EXPECTED: Record<ValueType | 'time', string> = {
   hash: `${HASH_BYTES} bytes of hex`,

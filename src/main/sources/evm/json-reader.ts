@@ -133,7 +133,7 @@ export class JsonReader {
     const error = reply.error ?? (reply.message === 'NOTOK' ? reply.result : undefined);
     if (error == null) return true;
     const cause = `the reply is an error, ${show((isObject(error) && error.message) || error)}.`;
-    const fix = 'Fetch it again, or leave such replies out with --skip-bad-rows.';
+    const fix = 'Fetch it again, or choose to skip bad rows (--skip-bad-rows).';
     this.report.reject(`${cause} ${fix}`, this.rows.source.lineOf(reply));
     return false;
   }

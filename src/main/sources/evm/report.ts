@@ -1,6 +1,9 @@
 import type { Notice } from '../../../shared/replies';
 import { errorAt, placed, type Place } from '../files/chunk';
 
+/** The cause of the notice about skipped rows. */
+export const BAD_ROW = 'bad row';
+
 /** Thrown while a row is read, and caught where the row began. */
 export class BadRow extends Error {}
 
@@ -24,6 +27,6 @@ export class Report {
   reject(message: string, line: number): void {
     if (!this.skipsBadRows) throw errorAt('BAD_ROW', this.place, line, message);
     this.badRows++;
-    this.note('bad row', line, () => `skipped a bad row: ${message}`);
+    this.note(BAD_ROW, line, () => `skipped a bad row: ${message}`);
   }
 }

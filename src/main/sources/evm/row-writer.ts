@@ -186,5 +186,5 @@ function adds(value: unknown, known: unknown): boolean {
 }
 
 function noAddress(): string {
-  return 'the log has no address. If one contract emitted all logs in the file, name it with --address.';
+  return 'the log has no address. If one contract emitted all logs in the file, give its address (--address).';
 }

@@ -1,6 +1,6 @@
-import type { WakelineError } from '../../../shared/errors';
+import { reasonOf, type WakelineError } from '../../../shared/errors';
 import type { ByteSource } from './byte-source';
-import { errorAt, MAX_RECORD_BYTES, reasonOf, type Place } from './chunk';
+import { errorAt, MAX_RECORD_BYTES, type Place } from './chunk';
 
 export const LF = 0x0a;
 export const CR = 0x0d;

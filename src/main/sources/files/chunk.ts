@@ -46,16 +46,17 @@ export interface Place {
   format?: Chunk['format'];
 }
 
-export function placed({ name, format }: Place, line: number, message: string): string {
-  return `${name}, ${format === 'parquet' ? 'row' : 'line'} ${line}: ${message}`;
+/** What stands before the number of a line. */
+export function lineLabel({ name, format }: Place): string {
+  return `${name}, ${format === 'parquet' ? 'row' : 'line'}`;
+}
+
+export function placed(place: Place, line: number, message: string): string {
+  return `${lineLabel(place)} ${line}: ${message}`;
 }
 
 export function errorAt(code: ErrorCode, place: Place, line: number, message: string): WakelineError {
   return new WakelineError(code, placed(place, line, message));
-}
-
-export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 /** Receives the rows of a table. `cells` may be reused for the next row. */

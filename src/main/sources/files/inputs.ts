@@ -1,6 +1,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode, WakelineError } from '../../../shared/errors';
+import type { Request } from '../../../shared/requests';
 
 export interface Input {
   /** Its position in the import. */
@@ -16,7 +17,7 @@ export interface Input {
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** The named files, and those below the named folders in name order, hidden ones left out. */
-export async function listInputs(paths: (string | { path: string; name: string })[]): Promise<Input[]> {
+export async function listInputs(paths: Request<'import'>['paths']): Promise<Input[]> {
   const inputs: Input[] = [];
   // A link may lead back to a folder above it.
   const visitedFolders = new Set<string>();
@@ -41,8 +42,8 @@ export async function listInputs(paths: (string | { path: string; name: string }
   }
 
   for (const given of paths) {
-    const { path, name } = typeof given === 'string' ? { path: given, name: given } : given;
-    await visit(path, name, false);
+    if (typeof given === 'string') await visit(given, given, false);
+    else await visit(given.path, given.name, given.inFolder ?? false);
   }
   return inputs;
 }

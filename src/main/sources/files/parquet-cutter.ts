@@ -1,5 +1,6 @@
 import { asyncBufferFromFile, parquetMetadataAsync } from 'hyparquet';
-import { errorAt, reasonOf, type ParquetPiece, type Piece } from './chunk';
+import { reasonOf } from '../../../shared/errors';
+import { errorAt, type ParquetPiece, type Piece } from './chunk';
 
 // Each piece of a row group reads the group's dictionaries again, so pieces are larger than text chunks.
 const CHUNKS_PER_PIECE = 8;

@@ -1,7 +1,8 @@
 import { asyncBufferFromFile, parquetScan, parquetSchema, type SchemaElement } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { asBuffer } from '../../engine/store/batch';
-import { reasonOf, type ParquetPiece, type Piece, type RowSink } from './chunk';
+import { reasonOf } from '../../../shared/errors';
+import { type ParquetPiece, type Piece, type RowSink } from './chunk';
 
 export function parquetHeader({ metadata }: ParquetPiece): string[] {
   return parquetSchema(metadata).children.map(({ element }) => element.name);

@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+
+export async function timed<T>(work: () => Promise<T>): Promise<{ ms: number; result: T }> {
+  const start = performance.now();
+  const result = await work();
+  return { ms: performance.now() - start, result };
+}
+
+export interface Contender<Term> {
+  ask(term: Term): Promise<unknown>;
+  /** Brings a reply into the form in which both sides are compared. It is not timed. */
+  normalise(reply: never): unknown;
+}
+
+export function contender<Term, Reply>(
+  ask: (term: Term) => Promise<Reply>,
+  normalise: (reply: Reply) => unknown,
+): Contender<Term> {
+  return { ask, normalise };
+}
+
+async function measure<Term>(
+  terms: Term[],
+  side: Contender<Term>,
+): Promise<{ ms: number; answers: unknown[] }> {
+  const runs: { ms: number; result: unknown }[] = [];
+  for (const term of terms) runs.push(await timed(() => side.ask(term)));
+  const times = runs.map(({ ms }) => ms).sort((a, b) => a - b);
+  return { ms: times[times.length >> 1], answers: runs.map(({ result }) => side.normalise(result as never)) };
+}
+
+/** Prints a Markdown table, a row at a time. */
+export class Report {
+  constructor(title: string) {
+    console.log(`\n${title}\n\n| Work | Wakeline | DuckDB | Ratio |\n| --- | --: | --: | --: |`);
+  }
+
+  row(work: string, ours: number, theirs: number, unit: string): void {
+    const show = (value: number): string => `${Number(value.toPrecision(3))} ${unit}`;
+    console.log(`| ${work} | ${show(ours)} | ${show(theirs)} | ${Number((theirs / ours).toPrecision(2))}x |`);
+  }
+
+  /** The median time of each side over the same terms, each asked once. Fails if any answer differs. */
+  async race<Term>(
+    work: string,
+    terms: Term[],
+    wakeline: Contender<Term>,
+    duckdb: Contender<Term>,
+  ): Promise<void> {
+    const ours = await measure(terms, wakeline);
+    const theirs = await measure(terms, duckdb);
+    assert.deepEqual(ours.answers, theirs.answers, `The answers to "${work}" differ.`);
+    this.row(work, ours.ms, theirs.ms, 'ms');
+  }
+}

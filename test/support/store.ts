@@ -1,0 +1,74 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { LocalService } from '../../src/main/api/local';
+import { call } from '../../src/main/api/service';
+import { settingsFor, type Settings } from '../../src/main/engine/store/settings';
+import type { Runner } from '../../src/main/engine/workshop';
+import { openHost, type Host } from '../../src/main/host/host';
+import { runTask } from '../../src/main/host/tasks';
+import { unwrap } from '../../src/shared/errors';
+import type { Method, Params } from '../../src/shared/requests';
+
+/** The real tasks on this thread, behind the copy that a worker would get. */
+export const inlineRunner: Runner = async (task) =>
+  structuredClone(unwrap(await runTask(structuredClone(task))));
+
+/** A real store in a temporary folder, whose background work happens only when a test asks. */
+export class TestStore {
+  readonly folder = mkdtempSync(join(tmpdir(), 'wakeline-test-'));
+  readonly directory = join(this.folder, 'store');
+  host!: Host;
+  service!: LocalService;
+  private files = 0;
+
+  private constructor(
+    private readonly settings: Settings,
+    private readonly runner: Runner,
+  ) {}
+
+  static async open(settings: Partial<Settings> = {}, runner = inlineRunner) {
+    const store = new TestStore({ ...settingsFor(), ...settings }, runner);
+    await store.start();
+    return store;
+  }
+
+  async start() {
+    this.host = await openHost(this.directory, {
+      settings: this.settings,
+      runner: this.runner,
+      background: false,
+    });
+    this.service = new LocalService(this.host);
+  }
+
+  async restart(whileClosed?: () => unknown) {
+    await this.service.close();
+    await whileClosed?.();
+    await this.start();
+  }
+
+  call<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal) {
+    return call(this.service, method, params, signal);
+  }
+
+  /** Writes records as a file of JSON lines, and returns its path. */
+  file(records: unknown[]) {
+    const path = join(this.folder, `input-${++this.files}.ndjson`);
+    writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+    return path;
+  }
+
+  import(dataset: string, records: unknown[], options: Partial<Params<'import'>> = {}) {
+    return this.call('import', { dataset, paths: [this.file(records)], ...options });
+  }
+
+  async finishIndexing(dataset: string) {
+    while (await this.host.engine.upkeepOf(dataset).work(false));
+  }
+
+  async remove() {
+    await this.service.close();
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
