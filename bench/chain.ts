@@ -114,8 +114,8 @@ export async function benchChain(folder: string, count: number, seed: number): P
   );
   const rare = `Rare address, ${HITS_PER_RARE_ADDRESS} hits`;
 
-  await report.race(`${rare} (DuckDB: scan)`, rareAddresses.splice(0, 300), byAddress(engine), scan);
-  await report.race(`${rare} (DuckDB: ART)`, rareAddresses.splice(0, 300), byAddress(engine), art);
+  await report.race(`${rare} (DuckDB: scan)`, rareAddresses.splice(0, 450), byAddress(engine), scan);
+  await report.race(`${rare} (DuckDB: ART)`, rareAddresses.splice(0, 450), byAddress(engine), art);
   await report.race(
     'Transaction hash (DuckDB: ART)',
     transactionHashes.splice(0, 2000),
@@ -158,8 +158,14 @@ export async function benchChain(folder: string, count: number, seed: number): P
   try {
     const http = httpClient(server.url);
     await report.race(
+      `${rare}, first request after start (DuckDB: scan, warm)`,
+      rareAddresses.splice(0, 1),
+      byAddress(http),
+      scan,
+    );
+    await report.race(
       `${rare}, through HTTP (DuckDB: scan)`,
-      rareAddresses.splice(0, 600),
+      rareAddresses.splice(0, 900),
       byAddress(http),
       scan,
     );

@@ -3,7 +3,7 @@ import { closeSync, openSync, writeSync } from 'node:fs';
 import { Dice } from '../src/main/sources/demo/dice';
 
 export const HITS_PER_RARE_ADDRESS = 7;
-const RARE_ADDRESSES = 1200;
+const RARE_ADDRESSES = 1801;
 const SAMPLES = 6000;
 const DAYS = 90;
 const START = Date.UTC(2024, 0, 1) / 1000;

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
 
+/** The first terms of each race only warm up the compiler and the caches, on both sides. */
+const WARM_UP_SHARE = 1 / 3;
+
 export async function timed<T>(work: () => Promise<T>): Promise<{ ms: number; result: T }> {
   const start = performance.now();
   const result = await work();
@@ -25,7 +28,10 @@ async function measure<Term>(
 ): Promise<{ ms: number; answers: unknown[] }> {
   const runs: { ms: number; result: unknown }[] = [];
   for (const term of terms) runs.push(await timed(() => side.ask(term)));
-  const times = runs.map(({ ms }) => ms).sort((a, b) => a - b);
+  const times = runs
+    .slice(Math.floor(runs.length * WARM_UP_SHARE))
+    .map(({ ms }) => ms)
+    .sort((a, b) => a - b);
   return { ms: times[times.length >> 1], answers: runs.map(({ result }) => side.normalise(result as never)) };
 }
 

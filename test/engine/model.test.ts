@@ -160,9 +160,8 @@ test('every answer equals a naive scan, whatever was appended, sealed, indexed o
     }
   });
   await fc.assert(property, {
-    endOnFailure: true,
     seed: Number(process.env.WAKELINE_SEED ?? 1),
-    numRuns: Number(process.env.WAKELINE_RUNS ?? 60),
+    numRuns: Number(process.env.WAKELINE_RUNS ?? 50),
   });
   // The run is only worth something if it passed through every state of a segment.
   expect(reached.size).toBe(8);

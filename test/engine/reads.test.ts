@@ -107,10 +107,10 @@ test('a newest-first page stops early', async () => {
 });
 
 test('a hash is found in the key index and checked in one segment', async () => {
-  const { matches } = await store.call('resolve', { text: transactionHash(1234, 5) });
+  const { matches } = await store.call('resolve', { dataset, text: transactionHash(1234, 5) });
   expect(matches).toMatchObject([{ blockNumber: 1234, transactionIndex: 5 }]);
   expect(new Set(readsOf('segment').map(({ id }) => id)).size).toBe(1);
-  expect(readsOf('keys').length).toBeLessThanOrEqual(version().keys.files.length * (FOOTER_READS + 4));
+  expect(readsOf('keys').length).toBeLessThanOrEqual(FOOTER_READS + 4);
 });
 
 test('unfiltered charts come from the counters, with no file read', async () => {

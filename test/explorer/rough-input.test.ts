@@ -53,7 +53,8 @@ describe.skipIf(!hasChromium)('bad and incomplete input', () => {
     await dialog.getByLabel('Blocks whose logs are complete').fill('1..1');
     await dialog.getByLabel('Chain id').fill('31337');
     await dialog.getByRole('button', { name: 'Start import' }).click();
-    await expectText(dialog.getByRole('note').last(), '<b>rough.ndjson');
+    await expectText(dialog, '<b>rough.ndjson');
+    await expectText(dialog.getByRole('note').last(), 'Blocks 1..1 are not marked as covered');
     await dialog.getByRole('button', { name: 'Open dataset' }).click();
     await expectMatching(page, 2);
     await expectText(page.getByRole('main'), 'Chain 31337');

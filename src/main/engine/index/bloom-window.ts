@@ -10,8 +10,8 @@ import type { Segment } from '../store/segment';
 import type { ByteSource, Storage } from '../store/storage';
 import type { IndexType } from './index-file';
 
-export const ROWS_PER_TERM = 6;
-const FALSE_POSITIVES = 0.0008;
+export const ROWS_PER_TERM = 8;
+const FALSE_POSITIVES = 0.0005;
 const FEWEST_ROWS = 256;
 
 interface Footer {

@@ -1,5 +1,6 @@
 import { WakelineError } from '../../../shared/errors';
 import { firstWhere, intersect, type Range } from '../../../shared/ranges';
+import { withArena } from '../store/arena';
 import { rowNumbers } from '../store/row-numbers';
 import { eventTable } from '../store/schema';
 import type { Segment } from '../store/segment';
@@ -41,9 +42,8 @@ export async function readPageOfEvents(
     if (candidates.rows.length === 0) continue;
     if (after && nearEnd(segment) <= after[0] * direction)
       candidates = beyond(segment, candidates, after, direction);
-    best = [...best, ...firstMatches(segment, predicate, candidates, direction, wanted - settled)]
-      .sort((a, b) => compareKeys(a.key, b.key) * direction)
-      .slice(0, wanted);
+    const found = withArena(() => firstMatches(segment, predicate, candidates, direction, wanted - settled));
+    best = [...best, ...found].sort((a, b) => compareKeys(a.key, b.key) * direction).slice(0, wanted);
     if (pace.isDue()) await pace.rest();
   }
   const events = best.slice(0, limit);

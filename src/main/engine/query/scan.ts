@@ -1,4 +1,5 @@
 import { sizeOf } from '../../../shared/ranges';
+import { withArena } from '../store/arena';
 import { rowNumbers } from '../store/row-numbers';
 import { eventTable } from '../store/schema';
 import type { Segment } from '../store/segment';
@@ -15,7 +16,7 @@ export interface Query {
   pace: Pace;
 }
 
-/** Visits each segment that has matching events, with their rows, or with `all` if every visible one matches. */
+/** Visits each segment that has matching events, with their rows (on loan), or `all` if every visible one matches. */
 export async function scan(
   { version, predicate, pace }: Query,
   visit: (segment: Segment, rows: Uint32Array | 'all') => void,
@@ -27,8 +28,10 @@ export async function scan(
     if (rows.length === 0) continue;
     if (exact && sizeOf(rows) === segment.entry.rows[events]) visit(segment, 'all');
     else {
-      const matches = exact ? rowNumbers(rows) : sieveFor(predicate, segment.open())(rowNumbers(rows));
-      if (matches.length > 0) visit(segment, matches);
+      withArena(() => {
+        const matches = exact ? rowNumbers(rows) : sieveFor(predicate, segment.open())(rowNumbers(rows));
+        if (matches.length > 0) visit(segment, matches);
+      });
     }
     if (pace.isDue()) await pace.rest();
   }

@@ -1,3 +1,4 @@
+import { borrow } from '../store/arena';
 import { bytesAt } from '../store/batch';
 import type { Dictionary } from '../store/dictionary';
 import { eventTable } from '../store/schema';
@@ -26,7 +27,7 @@ export function sieveFor(predicate: Predicate, reader: SegmentReader): Sieve {
 
 function without(rows: Uint32Array, subset: Uint32Array): Uint32Array {
   if (subset.length === 0) return rows;
-  const rest = new Uint32Array(rows.length - subset.length);
+  const rest = borrow(Uint32Array, rows.length - subset.length);
   for (let i = 0, skipped = 0; i < rows.length; i++) {
     if (skipped < subset.length && subset[skipped] === rows[i]) skipped++;
     else rest[i - skipped] = rows[i];
@@ -73,11 +74,11 @@ function acceptedCodes(test: ColumnTest, dictionary: Dictionary): Uint8Array | u
     let accepted: Uint8Array | undefined;
     for (const value of test.values) {
       const code = dictionary.codeOf(value);
-      if (code !== undefined) (accepted ??= new Uint8Array(size))[code] = 1;
+      if (code !== undefined) (accepted ??= borrow(Uint8Array, size).fill(0))[code] = 1;
     }
     return accepted;
   }
-  const accepted = new Uint8Array(size).fill(1, 1);
+  const accepted = borrow(Uint8Array, size).fill(1).fill(0, 0, 1);
   if (test.op === 'passes') {
     const values = dictionary.values.all();
     const passes = valueTest(test);
@@ -89,7 +90,7 @@ function acceptedCodes(test: ColumnTest, dictionary: Dictionary): Uint8Array | u
 // These two loops write every row and advance past the matches, which spares the processor a guess per row.
 
 function keepCodes(rows: Uint32Array, codes: Uint32Array, accepted: Uint8Array): Uint32Array {
-  const kept = new Uint32Array(rows.length);
+  const kept = borrow(Uint32Array, rows.length);
   let length = 0;
   for (let i = 0; i < rows.length; i++) {
     kept[length] = rows[i];
@@ -99,7 +100,7 @@ function keepCodes(rows: Uint32Array, codes: Uint32Array, accepted: Uint8Array):
 }
 
 function keepBetween(rows: Uint32Array, values: Float64Array, min: number, max: number): Uint32Array {
-  const kept = new Uint32Array(rows.length);
+  const kept = borrow(Uint32Array, rows.length);
   let length = 0;
   for (let i = 0; i < rows.length; i++) {
     kept[length] = rows[i];

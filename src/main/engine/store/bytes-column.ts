@@ -11,8 +11,8 @@ import type { ByteSource, Storage } from './storage';
 
 const PLAIN = 0;
 const ZSTD = 1;
-/** Bytes before compression, for each row that a page of numbers has: 8 KiB by default. */
-const PAGE_BYTES_PER_ROW = 32;
+/** Bytes before compression, for each row that a page of numbers has: 4 KiB by default. */
+const PAGE_BYTES_PER_ROW = 16;
 const TRIAL_PAGES = 4;
 const WORTHWHILE_RATIO = 0.9;
 
@@ -60,8 +60,10 @@ function encodePage({ offsets, data, valid }: BytesColumn, from: number, to: num
 function decodePage(stored: Buffer, length: number): BytesColumn {
   const data = stored[0] === ZSTD ? unzstd(stored.subarray(1)) : stored.subarray(1);
   const common = data.readUInt32LE();
-  const offsets = new Int32Array(length + 1);
-  const valid = new Uint8Array(length);
+  // Both arrays share one small pooled allocation, which is most of what decoding costs.
+  const { buffer, byteOffset } = Buffer.allocUnsafe(4 + length * 5);
+  const offsets = new Int32Array(buffer, byteOffset, length + 1);
+  const valid = new Uint8Array(buffer, byteOffset + offsets.byteLength, length);
   offsets[0] = 4 + (common > 0 ? 0 : 4 * length);
   for (let row = 0; row < length; row++) {
     const tag = common || data.readUInt32LE(4 + 4 * row);
@@ -78,6 +80,7 @@ export class BytesReader {
   readonly pageRows: number;
   private readonly wholeKey: number;
   private readonly positions: NumberReader<Float64Array>;
+  private current: { index: number; page: BytesColumn } | undefined;
 
   constructor(
     private readonly storage: Storage,
@@ -95,11 +98,12 @@ export class BytesReader {
   }
 
   page(index: number): BytesColumn {
+    if (this.current?.index === index) return this.current.page;
     const key = this.wholeKey + 1 + index;
-    const cached = this.storage.cached<BytesColumn>(key);
-    if (cached) return cached;
-    const page = this.readPage(index);
-    return this.storage.remember(key, page, memoryOf(page));
+    let page = this.storage.cached<BytesColumn>(key);
+    if (!page) this.storage.remember(key, (page = this.readPage(index)), memoryOf(page));
+    this.current = { index, page };
+    return page;
   }
 
   all(): BytesColumn {
@@ -112,8 +116,8 @@ export class BytesReader {
   }
 
   private readPage(index: number): BytesColumn {
-    const position = this.positions.at(index);
-    const stored = readPage(this.source, position, this.positions.at(index + 1) - position);
+    const positions = this.positions.all();
+    const stored = readPage(this.source, positions[index], positions[index + 1] - positions[index]);
     return decodePage(stored, Math.min(this.pageRows, this.length - index * this.pageRows));
   }
 }

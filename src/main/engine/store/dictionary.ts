@@ -86,10 +86,11 @@ export class Dictionary {
   }
 
   codeOf(value: Buffer): number | undefined {
-    const { fences, values } = this;
+    const { values } = this;
+    const fences = this.fences.all();
     const print = fingerprint(value);
-    const first = Math.max(0, firstWhere(fences.length, (page) => fences.at(page) >= print) - 1);
-    for (let page = first; page < fences.length && fences.at(page) <= print; page++) {
+    const first = Math.max(0, firstWhere(fences.length, (page) => fences[page] >= print) - 1);
+    for (let page = first; page < fences.length && fences[page] <= print; page++) {
       const [row] = rowsHolding(values.page(page), value);
       if (row !== undefined) return page * values.pageRows + row + 1;
     }

@@ -1,14 +1,15 @@
 // A page is an f64 base and then, for each row, value - base + 1 in `width` bytes, 0 standing for null.
 // Width 8 holds plain doubles. Pages are not compressed and all have one size, so a row is found by
 // arithmetic and a scan runs at the speed of a copy.
+import { borrow, type ArrayType } from './arena';
 import { CHECKSUM_BYTES, checkPage, readPage, type PageWriter } from './paged-file';
 import { isConsecutive } from './row-numbers';
 import type { ByteSource, Storage } from './storage';
 
 const BASE_BYTES = 8;
 const DOUBLE = 8;
-/** Beyond this many wanted rows a page, decoding the whole column is quicker than picking. */
-const DENSE_ROWS_PER_PAGE = 8;
+/** Beyond this share of the rows, decoding the whole column is quicker than picking. */
+const DENSE_SHARE = 1 / 32;
 
 export interface NumberLayout {
   position: number;
@@ -75,7 +76,7 @@ export class NumberReader<T extends Values> {
     private readonly storage: Storage,
     private readonly source: ByteSource,
     private readonly layout: NumberLayout,
-    private readonly ArrayType: new (length: number) => T,
+    private readonly Type: ArrayType<T>,
   ) {
     this.length = layout.length;
     this.wholeKey = storage.reserveKeys();
@@ -94,10 +95,10 @@ export class NumberReader<T extends Values> {
 
   /** The values at `rows`. The result may be shared, so it must not be written to. */
   gather(rows: Uint32Array): T {
-    const dense = rows.length > (this.length / this.layout.pageRows) * DENSE_ROWS_PER_PAGE;
+    const dense = rows.length > this.length * DENSE_SHARE;
     const all = dense ? this.all() : this.storage.cached<T>(this.wholeKey);
     if (all && isConsecutive(rows)) return all.subarray(rows[0], rows[0] + rows.length) as T;
-    const values = new this.ArrayType(rows.length);
+    const values = borrow(this.Type, rows.length);
     if (all) for (let i = 0; i < rows.length; i++) values[i] = all[rows[i]];
     else for (let i = 0; i < rows.length; i++) values[i] = this.at(rows[i]);
     return values;
@@ -122,7 +123,7 @@ export class NumberReader<T extends Values> {
     const { position, pageRows, width } = this.layout;
     const pages = Math.ceil(this.length / pageRows);
     const bytes = this.source.read(position, pages * this.framedSize(0) + this.length * width);
-    const values = new this.ArrayType(this.length);
+    const values = new this.Type(this.length);
     for (let start = 0, row = 0; start < bytes.length; start += this.pageSize) {
       const page = checkPage(this.source, bytes.subarray(start, start + this.pageSize), position + start);
       const base = page.readDoubleLE();

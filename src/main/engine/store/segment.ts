@@ -5,8 +5,8 @@ import { SegmentReader } from './segment-reader';
 import type { SegmentEntry } from './segment-writer';
 import { memorySource, type Storage } from './storage';
 
-/** About what a reader holds: its footer, and the current page of each number column. */
-const READER_BYTES = 48 * 1024;
+/** About what a reader holds: its footer, and the current page of each column. */
+const READER_BYTES = 96 * 1024;
 
 /** A segment as it passes between threads. A batch of the tail brings its bytes, since it has no file. */
 export interface SegmentData {

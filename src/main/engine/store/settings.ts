@@ -8,7 +8,7 @@ export interface Settings {
   workers: number;
   /** Input that one worker parses at a time. */
   chunkBytes: number;
-  /** Rows in a page of numbers, and events in a bloom column. */
+  /** Rows in a page of numbers, and events to one bloom filter. Pages of bytes are sized in proportion. */
   pageRows: number;
   /** A segment is full at this many rows in a table, or bytes before encoding. */
   segmentRows: number;
