@@ -5,6 +5,10 @@ export type ErrorCode =
   | 'BAD_FILE'
   | 'BAD_ROW'
   | 'DECODED_ROWS'
+  | 'NEEDS_MAPPING'
+  | 'AMBIGUOUS_TIME'
+  | 'OVERLAP'
+  | 'NO_EVENTS'
   | 'CONFLICT'
   | 'NOT_FOUND'
   | 'UNAUTHORIZED'
@@ -19,6 +23,8 @@ export type ErrorCode =
 export interface ErrorData {
   code: ErrorCode;
   message: string;
+  /** Where the error is a question: the column names, time formats or `onOverlap` values that answer it. */
+  choices?: string[];
 }
 
 export type Outcome<T> = { result: T } | { error: ErrorData };
@@ -27,6 +33,7 @@ export class WakelineError extends Error {
   constructor(
     readonly code: ErrorCode,
     message: string,
+    readonly choices?: string[],
   ) {
     super(message);
   }
@@ -41,7 +48,10 @@ export function reasonOf(error: unknown): string {
 }
 
 export function toErrorData(error: unknown): ErrorData {
-  if (error instanceof WakelineError) return { code: error.code, message: error.message };
+  if (error instanceof WakelineError) {
+    const { code, message, choices } = error;
+    return choices ? { code, message, choices } : { code, message };
+  }
   if (!(error instanceof Error)) return { code: 'INTERNAL', message: String(error) };
   if (error.name === 'AbortError') return { code: 'CANCELLED', message: 'Cancelled.' };
   return { code: 'syscall' in error ? 'IO' : 'INTERNAL', message: error.message };
@@ -56,6 +66,7 @@ export async function toOutcome<T>(work: () => T | Promise<T>): Promise<Outcome<
 }
 
 export function unwrap<T>(outcome: Outcome<T>): T {
-  if ('error' in outcome) throw new WakelineError(outcome.error.code, outcome.error.message);
+  if ('error' in outcome)
+    throw new WakelineError(outcome.error.code, outcome.error.message, outcome.error.choices);
   return outcome.result;
 }

@@ -1,23 +1,36 @@
 import type { EvmBlock, EvmEvent, EvmTransaction } from './evm';
+import type { Attribute, LogEvent, LogPreview } from './log';
 import type { Range } from './ranges';
 
-/** Blocks whose matching events may be missing from the store. `partial` says that there are some. */
+export type Event = EvmEvent | LogEvent;
+
+/** Blocks whose matching events may be missing from the store. `partial` says that there are some. A log has none. */
 export interface Gaps {
   gaps: Range[];
   partial: boolean;
 }
 
-export interface DatasetSummary {
+export interface DatasetSummary extends RowCounts {
   name: string;
-  kind: string;
+  kind: 'evm' | 'log';
   /** Made by the demo generator: not real data. */
   generated: boolean;
+  /** These three are null in a log. */
   chainId: number | null;
-  events: number;
-  blocks: number;
-  transactions: number;
   firstBlock: number | null;
   lastBlock: number | null;
+  /** ISO UTC. */
+  firstTime: string | null;
+  lastTime: string | null;
+  /** Days, and times in queries, are in this zone. */
+  zone: string;
+  /** False if the raw log is switched off, so that only counts, day charts and graphs can be had. */
+  keepsEvents: boolean;
+  /** Events that came after a later one of their case while the raw log was off. They are in no relation. */
+  lateEvents: number;
+  attributes: Attribute[];
+  /** What `undo` would take back. */
+  lastImport: { files: string[]; events: number; time: string } | null;
   bytes: number;
   /** Changes whenever an answer could. */
   revision: string;
@@ -25,15 +38,24 @@ export interface DatasetSummary {
   indexing: boolean;
   /** The field names that a query may use. */
   fields: string[];
+  /** What may serve as the case and as the activity. The first of each is the default. */
+  caseFields: string[];
+  activityFields: string[];
 }
 
 export interface Match {
   dataset: string;
-  kind: 'block' | 'transaction' | 'event';
+  kind: 'block' | 'transaction' | 'event' | 'case';
+  /** On a chain. */
   hash?: string;
-  blockNumber: number;
+  blockNumber?: number;
   transactionIndex?: number;
   logIndex?: number;
+  /** In a log: the case, and for an event its ULID, label and time. */
+  case?: string;
+  id?: string;
+  label?: string;
+  time?: string;
 }
 
 export interface Day {
@@ -42,27 +64,63 @@ export interface Day {
   types: Record<string, number>;
 }
 
-export interface GraphNode {
+/** Null where no time is known. Median, minimum and maximum come only with `durations`. */
+export interface Durations {
+  meanSeconds: number | null;
+  totalSeconds: number | null;
+  medianSeconds?: number | null;
+  minSeconds?: number | null;
+  maxSeconds?: number | null;
+}
+
+/** Its durations are working time, and are there only if `timing` is `waiting`. */
+export interface GraphNode extends Partial<Durations> {
   type: string;
   label: string;
   count: number;
+  /** How many cases have it. Absent if the raw log is off. */
+  cases?: number;
   starts: number;
   ends: number;
 }
 
-export interface GraphEdge {
+export interface GraphEdge extends Durations {
   from: string;
   to: string;
   count: number;
-  meanSeconds: number;
+  cases?: number;
 }
 
 /** Nodes and edges come most frequent first. */
 export interface Graph {
   events: number;
   cases: number;
+  /** Selected events that have no value in the case field, and so are in none of these figures. */
+  omitted: number;
+  /**
+   * What an edge's duration is: the time `between` two events, the `waiting` from one's end to the next one's
+   * start, or `none` since a case happens at one instant, as a transaction does.
+   */
+  timing: 'between' | 'waiting' | 'none';
+  /** For people: how this graph departs from one computed on events. */
+  note?: string;
   nodes: GraphNode[];
   edges: GraphEdge[];
+}
+
+export interface Variant {
+  types: string[];
+  cases: number;
+  meanSeconds: number | null;
+}
+
+export interface CaseSummary {
+  case: string;
+  /** ISO UTC. */
+  start: string | null;
+  end: string | null;
+  seconds: number | null;
+  events: number;
 }
 
 export interface Stats {
@@ -74,10 +132,10 @@ export interface Stats {
   directlyFollows: number;
   /** These and `coverage` describe the whole dataset, whatever the query. */
   bytes: number;
-  blocks: number;
-  transactions: number;
+  blocks?: number;
+  transactions?: number;
   /** The blocks that each table holds whole. */
-  coverage: Record<string, Range[]>;
+  coverage?: Record<string, Range[]>;
 }
 
 /** Something that an import left out or nulled. `message` names the first of `count` such cases. */
@@ -87,8 +145,9 @@ export interface Notice {
 }
 
 export interface RowCounts {
-  blocks: number;
-  transactions: number;
+  /** These two only on a chain. */
+  blocks?: number;
+  transactions?: number;
   events: number;
 }
 
@@ -104,7 +163,7 @@ export interface ImportReport extends Gaps {
 export interface Job {
   job: string;
   dataset: string;
-  phase: 'reading' | 'merging';
+  phase: 'reading' | 'merging' | 'writing';
   /** Of this phase, from 0 to 1. */
   progress: number;
 }
@@ -123,11 +182,29 @@ export interface Replies {
     next: number | null;
   };
   transaction: Gaps & { transaction: EvmTransaction };
-  events: Gaps & { events: EvmEvent[]; next: string | null };
+  events: Gaps & { events: Event[]; next: string | null };
   count: Gaps & { count: number };
   days: Gaps & { days: Day[]; undated: number; labels: Record<string, string> };
   dfg: Gaps & Graph;
+  /** A relation is dated by its later event. Days without one are left out. */
+  relationDays: Gaps & {
+    days: { day: string; relations: { from: string; to: string; count: number }[] }[];
+    labels: Record<string, string>;
+  };
+  /** One page of the `total` distinct variants, most frequent first. */
+  variants: Gaps & { total: number; cases: number; variants: Variant[]; labels: Record<string, string> };
+  /** One page of the `total` cases, and how the durations of all are spread. */
+  cases: Gaps & {
+    total: number;
+    cases: CaseSummary[];
+    durations: Durations;
+    histogram: { fromSeconds: number; toSeconds: number; cases: number }[];
+  };
   stats: Gaps & Stats;
+  export: Gaps & { path: string; format: string; events: number; bytes: number };
+  preview: { kind: 'evm' } | LogPreview;
+  undo: { dataset: DatasetSummary; removed: number; restored: number };
+  configure: { dataset: DatasetSummary };
   import: ImportReport;
   /** `hash` is a block hash to try. */
   demo: ImportReport & { hash: string };

@@ -10,14 +10,26 @@ export type Term =
   | { op: 'range'; field: string; from?: Bound; to?: Bound }
   | { op: 'has'; field: string };
 
+/** Tests of whole cases, with how many steps each takes between its brackets. */
+export const CASE_TESTS = { with: 1, starts: 1, ends: 1, follows: 2, eventually: 2, variant: Infinity };
+export type CaseTest = keyof typeof CASE_TESTS;
+
 /** The one filter model behind every view, command and route. An `and` of nothing selects everything. */
 export type Filter =
   | Term
   | { op: 'words'; text: string }
+  | { op: 'case'; test: CaseTest; steps: Filter[] }
   | { op: 'and' | 'or'; operands: Filter[] }
   | { op: 'not'; operand: Filter };
 
-/** Query text for `field` equal to `value`, whatever characters the value holds. */
+/** Query text for one value or field name, whatever characters it holds. */
+export function quoted(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&')}"`;
+}
+
+/** Query text for `field` equal to `value`. */
 export function termText(field: string, value: string): string {
-  return `${field}:${/^\w[\w-]*$/.test(value) ? value : `"${value.replace(/["\\]/g, '\\$&')}"`}`;
+  const name = /^[a-z][\w.]*$/i.test(field) && field !== 'has' ? field : quoted(field);
+  // A bare value could be read as the rest of a longer field name if it held a colon, so only plain ones stay bare.
+  return `${name}:${/^\w[\w-]*$/.test(value) ? value : quoted(value)}`;
 }

@@ -1,8 +1,9 @@
-import type { Filter } from './filter';
-import { badQuery, Tokenizer, type Token } from './tokens';
+import { CASE_TESTS, type CaseTest, type Filter } from './filter';
+import { badQuery, CASE_TEST_NAMES, Tokenizer, type Token } from './tokens';
 
 const MAX_LENGTH = 100_000;
 const MAX_DEPTH = 64;
+const STRAY_ARROW = 'An arrow stands only between the steps of follows(…), eventually(…) or variant(…).';
 
 /** Parses the query language of docs/queries.md. NOT binds tightest, then AND, then OR. */
 export function parseQuery(text: string, fields: readonly string[]): Filter {
@@ -24,9 +25,22 @@ export function parseQuery(text: string, fields: readonly string[]): Filter {
 
   function conjunction(depth: number): Filter {
     const operands = [operand(depth)];
-    while (take('AND') || (ahead !== undefined && ahead !== 'OR' && ahead !== ')'))
+    while (take('AND') || (ahead !== undefined && ahead !== 'OR' && ahead !== ')' && ahead !== '->'))
       operands.push(operand(depth));
     return operands.length === 1 ? operands[0] : { op: 'and', operands };
+  }
+
+  function close(): void {
+    if (!take(')')) throw badQuery(ahead === '->' ? STRAY_ARROW : 'A "(" is not closed.');
+  }
+
+  function caseTest(test: CaseTest, depth: number): Filter {
+    const steps = [alternatives(depth)];
+    while (steps.length < CASE_TESTS[test] && take('->')) steps.push(alternatives(depth));
+    if (CASE_TESTS[test] === 2 && steps.length < 2)
+      throw badQuery(`Write ${test}(FIRST -> SECOND), with spaces around the arrow.`);
+    close();
+    return { op: 'case', test, steps };
   }
 
   function operand(depth: number): Filter {
@@ -34,9 +48,10 @@ export function parseQuery(text: string, fields: readonly string[]): Filter {
     if (take('NOT')) return { op: 'not', operand: operand(depth + 1) };
     if (take('(')) {
       const inner = alternatives(depth + 1);
-      if (!take(')')) throw badQuery('A "(" is not closed.');
+      close();
       return inner;
     }
+    for (const test of CASE_TEST_NAMES) if (take(`${test}(`)) return caseTest(test, depth + 1);
     const term = ahead;
     if (term === undefined) throw badQuery('The query ends where a term should follow.');
     if (typeof term === 'string') throw badQuery(`A term is missing before "${term}".`);
@@ -47,5 +62,6 @@ export function parseQuery(text: string, fields: readonly string[]): Filter {
   if (ahead === undefined) return { op: 'and', operands: [] };
   const filter = alternatives(0);
   if (take(')')) throw badQuery('A ")" has no "(" before it.');
+  if (take('->')) throw badQuery(STRAY_ARROW);
   return filter;
 }

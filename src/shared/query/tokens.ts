@@ -1,14 +1,15 @@
 import { closest } from 'fastest-levenshtein';
 import { WakelineError } from '../errors';
-import type { Filter, Term } from './filter';
+import { CASE_TESTS, type CaseTest, type Filter, type Term } from './filter';
 
 const OPERATORS = ['AND', 'OR', 'NOT'] as const;
+export const CASE_TEST_NAMES = Object.keys(CASE_TESTS) as CaseTest[];
 const QUOTED = /"((?:[^"\\]|\\.)*)"/sy;
 const BARE = /[^\s()"]*/y;
 const COMPARISON = /[<>]=?/y;
 const RANGE_START = /[^\s()"]*?(?=\.\.)/y;
 
-export type Token = '(' | ')' | (typeof OPERATORS)[number] | Filter;
+export type Token = '(' | ')' | '->' | `${CaseTest}(` | (typeof OPERATORS)[number] | Filter;
 
 export function badQuery(message: string): WakelineError {
   return new WakelineError('BAD_QUERY', message);
@@ -31,7 +32,9 @@ export class Tokenizer {
     if (this.position === this.text.length) return undefined;
     if (this.skip('(')) return '(';
     if (this.skip(')')) return ')';
+    if (this.skip('->')) return '->';
     if (this.skip('-')) return 'NOT';
+    for (const test of CASE_TEST_NAMES) if (this.skip(`${test}(`)) return `${test}(`;
     if (this.skip('has:')) return { op: 'has', field: this.known(this.value('has')) };
 
     const field = this.longestFirst.find((name) => this.skip(`${name}:`));

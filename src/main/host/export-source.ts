@@ -1,0 +1,15 @@
+import type { DatasetSummary, Event, Graph } from '../../shared/replies';
+
+/** A filtered view, as an export reads it. All of it comes from one version of the dataset. */
+export interface ExportSource {
+  dataset: DatasetSummary;
+  /** The events have a `start`. */
+  hasStarts: boolean;
+  count(): Promise<number>;
+  /**
+   * In batches of a few thousand, with `case`, `type` and `label` as the view defines them. By `time` they come oldest
+   * first. By `case`, each case's events are together and in order, and events with no case are left out.
+   */
+  events(order: 'time' | 'case'): AsyncIterable<Event[]>;
+  graph(): Promise<Graph>;
+}

@@ -1,0 +1,37 @@
+import type { AttributeType } from '../../shared/log';
+import type { Range } from '../../shared/ranges';
+import type { Notice } from '../../shared/replies';
+import { writeSegments } from '../engine/absorb';
+import type { SegmentData } from '../engine/store/segment';
+import type { Workspace } from '../engine/workshop';
+import { typeOfAttribute } from '../kinds/log/attributes';
+import { toBatch } from '../kinds/log/batch';
+import type { LogRows } from '../kinds/log/log-rows';
+
+/** The rows of one chunk, as segments in scratch. */
+export interface StagedRows {
+  segments: SegmentData[];
+  /** Null where the values do not tell, as when all are `NA`. */
+  attributes: [name: string, type: AttributeType | null][];
+  hasStarts: boolean;
+}
+
+export interface StagedLog {
+  /** In input order, each with the sequence numbers that its events lie in. */
+  files: { name: string; sequences: Range }[];
+  staged: StagedRows[];
+  notices: Notice[];
+}
+
+/** Runs in a task. The rows take the sequence numbers from `firstSequence` on, by which ties keep their order. */
+export async function stageLogRows(
+  workspace: Workspace,
+  rows: LogRows,
+  firstSequence: number,
+): Promise<StagedRows> {
+  return {
+    segments: await writeSegments(workspace, toBatch(rows, firstSequence), workspace.settings.tailBatchBytes),
+    attributes: [...rows.attributes].map(([name, column]) => [name, typeOfAttribute(column)]),
+    hasStarts: rows.starts !== undefined,
+  };
+}
