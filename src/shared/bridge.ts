@@ -7,6 +7,8 @@ export interface DesktopBridge<File> {
   abort(id: number): void;
   /** A native dialog. No paths: the user closed it. */
   choosePaths(what: 'files' | 'folder'): Promise<string[]>;
+  /** A native dialog that asks where to save. Null: the user closed it. */
+  chooseSavePath(suggestedName: string): Promise<string | null>;
   /** Empty for a file that is not on disk. */
   pathOf(file: File): string;
 }
