@@ -198,6 +198,7 @@ export interface Replies {
     total: number;
     cases: CaseSummary[];
     durations: Durations;
+    /** `toSeconds` itself belongs to the next bar. */
     histogram: { fromSeconds: number; toSeconds: number; cases: number }[];
   };
   stats: Gaps & Stats;

@@ -1,13 +1,14 @@
 import { rm } from 'node:fs';
 import { Mutex } from 'async-mutex';
+import { WakelineError } from '../../shared/errors';
 import { IndexFile, type IndexEntry } from './index/index-file';
 import { Counters } from './mining/counters';
 import { Pins } from './pins';
-import { Version, type DatasetRecord } from './query/version';
+import { inOrder, Version, type DatasetRecord } from './query/version';
 import type { Catalog, CatalogWrite } from './store/catalog';
 import type { Folders } from './store/folders';
 import type { Schema } from './store/schema';
-import { Segment, type SegmentData } from './store/segment';
+import { filesOf, Segment, type SegmentData } from './store/segment';
 import type { SegmentEntry } from './store/segment-writer';
 import { damaged, fileName, type Storage } from './store/storage';
 
@@ -30,19 +31,22 @@ export interface Change {
   index?: IndexEntry;
   droppedIndexes?: readonly IndexFile[];
   counters?: Map<Segment, Uint8Array>;
+  summary?: Uint8Array;
+  /** With the raw log off: each case's last event, by case. */
+  lastEvents?: Map<string, object>;
 }
 
 type SegmentRecord = SegmentEntry & { inTail: boolean };
 
-const segmentFile = ({ entry, tail }: SegmentData): string[] => (tail ? [] : [fileName('segment', entry.id)]);
 const indexFile = ({ type, id }: IndexEntry): string => fileName(type, id);
-const inOrder = (segments: Segment[]): Segment[] => segments.sort((a, b) => a.entry.first - b.entry.first);
 
 /** A dataset's current version, and the only code that changes it. */
 export class Dataset {
   version: Version;
   /** False until the first commit, and after deletion. */
   exists = false;
+  /** Its name went to a dataset of another kind before it came to exist. */
+  isSuperseded = false;
   readonly counters: Counters;
   /** Held from reading the stored rows until publishing what replaces them. Indexing never takes it. */
   readonly writer = new Mutex();
@@ -52,7 +56,7 @@ export class Dataset {
   constructor(
     readonly name: string,
     readonly schema: Schema,
-    private readonly parts: StoreParts,
+    readonly parts: StoreParts,
   ) {
     const { catalog, storage } = parts;
     this.version = this.blankVersion();
@@ -65,25 +69,42 @@ export class Dataset {
   }
 
   get files(): string[] {
-    const { segments, indexes } = this.version;
+    const { segments, indexes, record } = this.version;
+    const undoable = (record.log?.imports ?? []).flatMap(({ replaced }) =>
+      replaced.map((entry) => ({ entry })),
+    );
     return [
-      ...segments.flatMap(({ data }) => segmentFile(data)),
+      ...filesOf([...segments.map(({ data }) => data), ...undoable]),
       ...indexes.map(({ entry }) => indexFile(entry)),
     ];
   }
 
   async load(record: DatasetRecord): Promise<void> {
     const { name, schema } = this;
-    const { catalog, storage } = this.parts;
+    const { catalog } = this.parts;
     const segments = (await catalog.records<SegmentRecord>('segment', name)).map(({ inTail, ...entry }) => {
       const tail = inTail ? catalog.get('tail', name, entry.id) : undefined;
       if (inTail && !tail) throw damaged(`The tail of "${name}"`, `batch ${entry.id} is missing`);
-      return new Segment(schema, storage, { entry, tail });
+      return this.open({ entry, tail });
     });
     const indexes = (await catalog.records<IndexEntry>('index', name)).map((entry) => this.openIndex(entry));
     for (const stamp of await catalog.ids('counters', name)) this.counters.stamps.add(stamp);
-    this.version = new Version(schema, record, inOrder(segments), indexes);
+    this.version = new Version(schema, record, inOrder(segments), indexes, catalog.get('summary', name, ''));
     this.exists = true;
+  }
+
+  readonly open = (data: SegmentData): Segment => new Segment(this.schema, this.parts.storage, data);
+
+  /** Lets `work` read the new segments in `scratch` like any other. Those that it does not commit are deleted. */
+  async withProvisional<T>(scratch: string, segments: SegmentData[], work: () => Promise<T>): Promise<T> {
+    const files = filesOf(segments);
+    try {
+      await this.parts.folders.adopt(scratch, files);
+      return await work();
+    } finally {
+      const kept = new Set(this.files);
+      this.pins.drop(files.filter((file) => !kept.has(file)));
+    }
   }
 
   /** Runs `work` on the current version, whose files stay until it ends. */
@@ -95,14 +116,13 @@ export class Dataset {
   /** Makes a change durable, then visible. It is derived from the version that it applies to; undefined skips it. */
   publish(derive: (current: Version) => Change | undefined): Promise<void> {
     return this.publisher.runExclusive(async () => {
+      if (this.isSuperseded)
+        throw new WakelineError('CONFLICT', `The name "${this.name}" was taken meanwhile.`);
       const change = derive(this.version);
       if (!change) return;
       const { scratch, added = [], index } = change;
       if (scratch)
-        await this.parts.folders.adopt(scratch, [
-          ...added.flatMap(segmentFile),
-          ...(index ? [indexFile(index)] : []),
-        ]);
+        await this.parts.folders.adopt(scratch, [...filesOf(added), ...(index ? [indexFile(index)] : [])]);
       await this.parts.catalog.write(this.name, catalogWrites(change));
       this.apply(change);
       this.wake();
@@ -118,13 +138,11 @@ export class Dataset {
       index,
       droppedIndexes = [],
     } = change;
-    const open = (data: SegmentData): Segment => new Segment(schema, this.parts.storage, data);
-    const dropped = droppedIndexes.map(({ entry }) => indexFile(entry));
-    const reopened = added.map(open);
+    const filesBefore = this.files;
+    const reopened = added.map(this.open);
     for (const [segment, entry] of replaced) {
       counters.stamps.delete(segment.stamp);
-      if (entry) reopened.push(open({ ...segment.data, entry }));
-      else dropped.push(...segmentFile(segment.data));
+      if (entry) reopened.push(this.open({ ...segment.data, entry }));
     }
     for (const { stamp } of change.counters?.keys() ?? []) counters.stamps.add(stamp);
 
@@ -137,9 +155,10 @@ export class Dataset {
     this.version =
       record === null
         ? this.blankVersion()
-        : new Version(schema, record ?? version.record, segments, indexes);
+        : new Version(schema, record ?? version.record, segments, indexes, change.summary ?? version.summary);
     if (record !== undefined) this.exists = record !== null;
-    this.pins.drop(dropped);
+    const kept = new Set(this.files);
+    this.pins.drop(filesBefore.filter((file) => !kept.has(file)));
   }
 
   private readonly wake = (): void => this.parts.onChange();
@@ -152,7 +171,7 @@ export class Dataset {
     const { name, schema } = this;
     return new Version(
       schema,
-      { name, kind: schema.name, revision: '', generated: false, facts: {}, claims: [] },
+      { name, kind: schema.name, revision: '', generated: false, facts: {}, claims: [], zone: 'UTC' },
       [],
       [],
     );
@@ -166,6 +185,8 @@ function catalogWrites({
   index,
   droppedIndexes = [],
   counters,
+  summary,
+  lastEvents,
 }: Change): CatalogWrite[] {
   const writes: CatalogWrite[] = [];
   if (record !== undefined) writes.push(['dataset', '', record]);
@@ -180,5 +201,7 @@ function catalogWrites({
   if (index) writes.push(['index', index.id, index]);
   for (const { entry } of droppedIndexes) writes.push(['index', entry.id, null]);
   for (const [{ stamp }, packed] of counters ?? []) writes.push(['counters', stamp, packed]);
+  if (summary || record === null) writes.push(['summary', '', summary ?? null]);
+  for (const [id, last] of lastEvents ?? []) writes.push(['last', id, last]);
   return writes;
 }

@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { WakelineError } from '../../shared/errors';
 import { absorb } from './absorb';
 import { commit, type Committed, type Provenance } from './commit';
 import { Dataset } from './dataset';
 import { Scheduler } from './index/scheduler';
 import { checkLinks } from './links';
+import { noEvents } from './mining/counted';
 import type { DatasetRecord } from './query/version';
 import type { Batch } from './store/batch';
 import { mergeBatches } from './store/batch-merge';
@@ -50,12 +52,17 @@ export class Engine {
         await engine.datasetFor(record.name, record.kind).load(record);
       }
       await folders.sweep(new Set(engine.datasets.flatMap(({ files }) => files)));
+      await catalog.sweep('last', (name) => engine.slots.has(name));
     } catch (error) {
       await engine.close();
       throw error;
     }
     for (const { upkeep } of engine.slots.values()) engine.scheduler.wake(upkeep);
     return engine;
+  }
+
+  get settings(): Settings {
+    return this.options.settings;
   }
 
   get datasets(): Dataset[] {
@@ -74,7 +81,12 @@ export class Engine {
   /** The dataset to commit to. A new one comes into being with its first commit. */
   datasetFor(name: string, kind: string): Dataset {
     const known = this.slots.get(name);
-    if (known) return known.dataset;
+    if (known?.dataset.schema.name === kind) return known.dataset;
+    if (known?.dataset.exists || known?.dataset.writer.isLocked()) {
+      const cause = `The dataset "${name}" is of the kind "${known.dataset.schema.name}", and these files are "${kind}"`;
+      throw new WakelineError('CONFLICT', `${cause}. Import them under another name.`);
+    }
+    if (known) known.dataset.isSuperseded = true;
     const { catalog, storage, folders, options } = this;
     const schema = options.schemas.find((each) => each.name === kind);
     if (!schema)
@@ -113,15 +125,33 @@ export class Engine {
     });
   }
 
-  async delete(name: string): Promise<void> {
+  /** Day counters are of one zone, so they are dropped and counted again. */
+  async setZone(name: string, zone: string): Promise<void> {
     const dataset = this.dataset(name);
     await dataset.writer.runExclusive(() =>
-      dataset.publish(({ segments, indexes }) => ({
+      dataset.publish((version) => {
+        const { record, segments } = version;
+        if (!dataset.exists || record.zone === zone) return undefined;
+        if (record.log?.counted) throw noEvents(version, `Their days are fixed in ${record.zone}.`);
+        const log = record.log && { ...record.log, generation: randomUUID() };
+        return {
+          record: { ...record, zone, log, revision: randomUUID() },
+          replaced: new Map(segments.map((each) => [each, each.entry])),
+        };
+      }),
+    );
+  }
+
+  async delete(name: string): Promise<void> {
+    const dataset = this.dataset(name);
+    await dataset.writer.runExclusive(async () => {
+      await dataset.publish(({ segments, indexes }) => ({
         record: null,
         replaced: new Map(segments.map((segment) => [segment, null])),
         droppedIndexes: indexes,
-      })),
-    );
+      }));
+      await this.catalog.sweep('last', (other) => other !== name);
+    });
   }
 
   /** The caller first lets its own commits and queries end. */

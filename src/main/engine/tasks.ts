@@ -1,14 +1,19 @@
 import { absorb, writeSegments, type Absorbed } from './absorb';
-import type { IndexEntry } from './index/index-file';
+import { IndexFile, type IndexEntry } from './index/index-file';
 import { indexTypes } from './index/index-plan';
 import { checkLinks } from './links';
 import { packCounters } from './mining/counters';
+import { packSummary } from './mining/summary';
+import { Pace } from './query/pace';
+import { without } from './query/sieve';
+import { Version, type DatasetRecord } from './query/version';
 import type { Piece, Slice } from './slices';
 import { readPiece, spill } from './spill';
 import type { Batch } from './store/batch';
 import { mergeBatches } from './store/batch-merge';
-import { sliceGroups } from './store/batch-slices';
+import { keepEvents, sliceGroups } from './store/batch-slices';
 import { writeSynced } from './store/folders';
+import { consecutive } from './store/row-numbers';
 import { Segment, type SegmentData } from './store/segment';
 import { readBatch } from './store/segment-rows';
 import { fileName } from './store/storage';
@@ -72,8 +77,38 @@ export const engineTasks = {
     return { id, type, format: indexType.format, bytes: bytes.length, segments: covered };
   },
 
-  count(workspace: Workspace, segments: SegmentData[]): Uint8Array[] {
-    return openAll(workspace, segments).map((segment) => new Uint8Array(packCounters(segment)));
+  /** Divides a segment's events into those at the `rows`, given in rising order, and the others. */
+  async divide(
+    workspace: Workspace,
+    input: { segment: SegmentData; rows: Uint32Array; keepsTaken: boolean },
+  ): Promise<{ taken: SegmentData[]; rest: SegmentData[] }> {
+    const [segment] = openAll(workspace, [input.segment]);
+    const batch = readBatch(segment.open(), segment.visibleRows(0));
+    const others = without(consecutive(0, batch[batch.length - 1].length), input.rows);
+    return {
+      taken: input.keepsTaken ? await writeSegments(workspace, keepEvents(batch, input.rows), 0) : [],
+      rest: await writeSegments(workspace, keepEvents(batch, others), workspace.settings.tailBatchBytes),
+    };
+  },
+
+  count(workspace: Workspace, { segments, zone }: { segments: SegmentData[]; zone: string }): Uint8Array[] {
+    return openAll(workspace, segments).map((segment) => new Uint8Array(packCounters(segment, zone)));
+  },
+
+  async summarise(
+    workspace: Workspace,
+    input: { record: DatasetRecord; segments: SegmentData[]; indexes: IndexEntry[]; summary?: Uint8Array },
+  ): Promise<Uint8Array> {
+    const { schema, storage, settings } = workspace;
+    const indexes = input.indexes.map((entry) => new IndexFile(entry, storage, () => {}));
+    const version = new Version(
+      schema,
+      input.record,
+      openAll(workspace, input.segments),
+      indexes,
+      input.summary,
+    );
+    return new Uint8Array(await packSummary({ version, storage, settings, pace: new Pace() }));
   },
 };
 

@@ -6,6 +6,7 @@ import { indexTypes, nextIndexStep, type IndexStep } from './index/index-plan';
 import type { IndexEntry } from './index/index-file';
 import type { Chores } from './index/scheduler';
 import { pickTier, takeWhatFits } from './index/tiers';
+import { isSummaryBehind } from './mining/summary';
 import type { Version } from './query/version';
 import type { Segment } from './store/segment';
 import { fill, type Settings } from './store/settings';
@@ -65,8 +66,10 @@ export class Upkeep implements Chores {
     }
     const { stamps } = this.dataset.counters;
     const uncounted = version.segments.filter(({ isSealed, stamp }) => isSealed && !stamps.has(stamp));
-    if (uncounted.length === 0) return undefined;
-    return (workshop) => this.count(uncounted.slice(0, SEGMENTS_PER_COUNT), workshop);
+    const { zone } = version.record;
+    if (uncounted.length > 0)
+      return (workshop) => this.count(uncounted.slice(0, SEGMENTS_PER_COUNT), zone, workshop);
+    return isSummaryBehind(version) ? (workshop) => this.summarise(version, workshop) : undefined;
   }
 
   private toRewrite(segments: readonly Segment[], thorough: boolean): Segment[] {
@@ -113,17 +116,32 @@ export class Upkeep implements Chores {
     );
   }
 
-  private async count(segments: Segment[], workshop: Workshop<EngineTasks>): Promise<void> {
-    const packed = await workshop.run('count', dataOf(segments));
+  private async count(segments: Segment[], zone: string, workshop: Workshop<EngineTasks>): Promise<void> {
+    const packed = await workshop.run('count', { segments: dataOf(segments), zone });
     const counted = segments.map((segment, at) => [segment, packed[at]] as const);
     await this.dataset.publish((current) => ({
       counters: new Map(counted.filter(([segment]) => allLive(current, [segment]))),
     }));
   }
+
+  private async summarise(version: Version, workshop: Workshop<EngineTasks>): Promise<void> {
+    const { record, segments, indexes } = version;
+    const input = {
+      record,
+      segments: dataOf(segments),
+      indexes: indexes.map(({ entry }) => entry),
+      summary: version.summary,
+    };
+    const summary = await workshop.run('summarise', input);
+    // Events that were only added meanwhile leave it a good start.
+    await this.dataset.publish((current) =>
+      current.record.log?.generation === record.log?.generation ? { summary } : undefined,
+    );
+  }
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-const dataOf = (segments: Segment[]): Segment['data'][] => segments.map(({ data }) => data);
+const dataOf = (segments: readonly Segment[]): Segment['data'][] => segments.map(({ data }) => data);
 
 function allLive(version: Version, segments: Segment[]): boolean {
   return segments.every((segment) => version.segments.includes(segment));

@@ -1,78 +1,57 @@
 import { WakelineError } from '../../shared/errors';
-import type { Match, Replies } from '../../shared/replies';
+import type { Gaps, Match, Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import type { Engine } from '../engine/engine';
-import { findKey, findRow, neighbours } from '../engine/query/lookup';
-import { readWholeNumber } from '../engine/query/ordered-fields';
+import { findRow, neighbours } from '../engine/query/lookup';
 import type { Version } from '../engine/query/version';
-import { StoredRow } from '../engine/store/stored-row';
+import type { StoredRow } from '../engine/store/stored-row';
+import { toBlock, toTransaction } from '../kinds/evm/records';
 import { EVENTS, TRANSACTIONS } from '../kinds/evm/schema';
-import { kinds } from './kinds';
-import { select } from './queries';
-
-const MATCH_KINDS = ['block', 'transaction', 'event'] as const;
+import { dialectOf, kinds } from './kinds';
+import { select } from './selection';
 
 export function resolve(engine: Engine, request: Request<'resolve'>): Promise<Replies['resolve']> {
-  // Text copied from logs, tables and chats comes with line breaks, quotes and invisible marks.
-  const text = request.text.replace(/[\s\p{Cf}"'`]/gu, '').replace(/^[#([]+|[\]),.;:]+$/g, '');
   const datasets = request.dataset === undefined ? engine.datasets : [engine.dataset(request.dataset)];
   return engine.scheduler.foreground(async () => {
     const matches: Match[] = [];
     for (const dataset of datasets) {
-      await dataset.read(async (version) => {
-        for (const row of await rowsNamed(version, text)) matches.push(toMatch(dataset.name, row));
-      });
+      const found = await dataset.read((version) =>
+        kinds[version.record.kind].resolve(version, request.text, dialectOf(version.record)),
+      );
+      for (const match of found) matches.push({ dataset: dataset.name, ...match });
     }
     return { matches };
   });
 }
 
-async function rowsNamed(version: Version, text: string): Promise<StoredRow[]> {
-  const key = kinds[version.schema.name].readKey(text);
-  if (key)
-    return (await findKey(version, key)).map(
-      ({ segment, table, row }) => new StoredRow(segment.open(), table, row),
-    );
-  const position = text.split('-').map((part) => Number(readWholeNumber(part)));
-  const isPosition = position.length <= MATCH_KINDS.length && position.every(Number.isSafeInteger);
-  const row = isPosition ? findRow(version, position) : undefined;
-  return row ? [row] : [];
-}
-
-function toMatch(dataset: string, row: StoredRow): Match {
-  const [blockNumber, transactionIndex, logIndex] = row.key;
-  const match: Match = { dataset, kind: MATCH_KINDS[row.table], blockNumber };
-  const hash = row.bytes('hash');
-  if (hash) match.hash = `0x${hash.toString('hex')}`;
-  if (row.table >= TRANSACTIONS) match.transactionIndex = transactionIndex;
-  if (row.table === EVENTS) match.logIndex = logIndex;
-  return match;
-}
-
-function requireRow(version: Version, key: number[]): StoredRow {
-  const row = findRow(version, key);
-  if (row) return row;
-  const { noun } = version.schema.tables[key.length - 1];
-  throw new WakelineError(
-    'NOT_FOUND',
-    `The dataset "${version.record.name}" has no ${noun} ${key.join('-')}.`,
-  );
+/** Answers from the row with this key, and tells whether its block's events are all there. */
+function fromRow<T extends object>(
+  engine: Engine,
+  dataset: string,
+  key: number[],
+  answer: (row: StoredRow, version: Version) => T,
+): Promise<T & Gaps> {
+  if (engine.dataset(dataset).version.record.log)
+    throw new WakelineError('NOT_FOUND', `"${dataset}" is a log, which has no blocks.`);
+  return select(engine, { dataset, query: `block:${key[0]}` }, undefined, ({ version }) => {
+    const row = findRow(version, key);
+    if (row) return answer(row, version);
+    const { noun } = version.schema.tables[key.length - 1];
+    throw new WakelineError('NOT_FOUND', `The dataset "${dataset}" has no ${noun} ${key.join('-')}.`);
+  });
 }
 
 export function block(
   engine: Engine,
   { dataset, number, offset, limit }: Request<'block'>,
 ): Promise<Replies['block']> {
-  return select(engine, { dataset, query: `block:${number}` }, undefined, ({ version, kind }) => {
-    const row = requireRow(version, [number]);
-    return {
-      block: kind.toBlock(row),
-      transactions: row.children(offset, limit).map((child) => kind.toTransaction(child)),
-      storedTransactions: row.countBelow(TRANSACTIONS),
-      events: row.countBelow(EVENTS),
-      ...neighbours(version, number),
-    };
-  });
+  return fromRow(engine, dataset, [number], (row, version) => ({
+    block: toBlock(row),
+    transactions: row.children(offset, limit).map(toTransaction),
+    storedTransactions: row.countBelow(TRANSACTIONS),
+    events: row.countBelow(EVENTS),
+    ...neighbours(version, number),
+  }));
 }
 
 export function transaction(
@@ -80,7 +59,7 @@ export function transaction(
   request: Request<'transaction'>,
 ): Promise<Replies['transaction']> {
   const { dataset, blockNumber, transactionIndex } = request;
-  return select(engine, { dataset, query: `block:${blockNumber}` }, undefined, ({ version, kind }) => ({
-    transaction: kind.toTransaction(requireRow(version, [blockNumber, transactionIndex])),
+  return fromRow(engine, dataset, [blockNumber, transactionIndex], (row) => ({
+    transaction: toTransaction(row),
   }));
 }

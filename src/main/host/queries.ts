@@ -1,100 +1,126 @@
-import { parseQuery } from '../../shared/query/parse';
-import type { Range } from '../../shared/ranges';
-import type { DatasetSummary, Gaps, Graph, Replies, RowCounts, Stats } from '../../shared/replies';
-import type { Engine } from '../engine/engine';
-import { toDays, toGraph } from '../engine/mining/charts';
+import type { Event, Gaps, Graph, Replies, Stats } from '../../shared/replies';
+import type { Request } from '../../shared/requests';
+import { listCases } from '../engine/mining/case-list';
+import { eventsIn, toDays, toGraph, toRelationDays } from '../engine/mining/charts';
+import { noEvents, requireEvents } from '../engine/mining/counted';
 import type { Counters } from '../engine/mining/counters';
+import { spreadsOf } from '../engine/mining/spread';
 import { totalsOf } from '../engine/mining/totals';
-import { bind } from '../engine/query/bind';
-import { findGaps } from '../engine/query/gaps';
-import { Pace } from '../engine/query/pace';
+import { variantsOf } from '../engine/mining/variants';
+import { valuesOf } from '../engine/query/dimension';
 import { readPageOfEvents, type PageRequest } from '../engine/query/page';
-import type { Query } from '../engine/query/scan';
-import { CHAIN_ID } from '../kinds/evm/schema';
-import type { Kind } from '../kinds/kind';
-import { kinds } from './kinds';
+import { isEverything } from '../engine/query/predicate';
+import { countEvents } from '../engine/query/scan';
+import type { StoredRow } from '../engine/store/stored-row';
+import { secondsToIso } from '../kinds/log/kind';
+import { rowCountsOf } from './summaries';
+import type { Selection } from './selection';
 
-/** A user's query, bound to the version that answers it. */
-export interface Selection extends Query {
-  kind: Kind;
-  counters: Counters;
+type Answer<M extends keyof Replies> = Omit<Replies[M], keyof Gaps>;
+
+const WINDOW_NOTE =
+  'The raw log is off, so a relation counts on the day of its later event, even if the earlier one lies before the window.';
+
+/** With the case and activity that the perspective gives them. An event with no case has an empty one. */
+export function toEvents({ dialect, perspective }: Selection, rows: StoredRow[]): Event[] {
+  const events = rows.map((row) => dialect.toEvent(row));
+  const { cases, activities, caseKey, activityKey } = perspective;
+  if (caseKey && typeof cases !== 'number') {
+    valuesOf(cases, rows).forEach(
+      (value, at) => (events[at].case = value ? perspective.nameCase(value) : ''),
+    );
+  }
+  if (activityKey) {
+    valuesOf(activities, rows).forEach((value, at) =>
+      Object.assign(events[at], perspective.nameType(value?.toString('hex') ?? '')),
+    );
+  }
+  return events;
 }
 
-export function toGaps(gaps: Range[]): Gaps {
-  return { gaps, partial: gaps.length > 0 };
+export async function listEvents(selection: Selection, page: PageRequest): Promise<Answer<'events'>> {
+  requireEvents(selection.version, 'list of events');
+  const { events, next } = await readPageOfEvents(selection, page);
+  return { events: toEvents(selection, events), next };
 }
 
-export function toRowCounts([blocks, transactions, events]: number[]): RowCounts {
-  return { blocks, transactions, events };
+export async function count(selection: Selection, counters: Counters): Promise<number> {
+  if (!selection.version.record.log?.counted) return countEvents(selection);
+  return eventsIn(await totalsOf(selection, counters, 'days'));
 }
 
-/** Answers from one version of the dataset, and adds what that version is missing. */
-export function select<T extends object>(
-  engine: Engine,
-  request: { dataset: string; query: string },
-  signal: AbortSignal | undefined,
-  answer: (selection: Selection) => T | Promise<T>,
-): Promise<T & Gaps> {
-  const dataset = engine.dataset(request.dataset);
-  const kind = kinds[dataset.schema.name];
-  const predicate = bind(parseQuery(request.query, Object.keys(kind.vocabulary.fields)), kind.vocabulary);
-  return engine.scheduler.foreground(() =>
-    dataset.read(async (version) => {
-      const selection = { version, predicate, pace: new Pace(signal), kind, counters: dataset.counters };
-      return { ...(await answer(selection)), ...toGaps(await findGaps(selection)) };
-    }),
+export async function dayChart(selection: Selection, counters: Counters): Promise<Answer<'days'>> {
+  return toDays(await totalsOf(selection, counters, 'days'), selection.perspective.nameType);
+}
+
+export async function relationDays(
+  selection: Selection,
+  counters: Counters,
+  request: Request<'relationDays'>,
+): Promise<Answer<'relationDays'>> {
+  return toRelationDays(
+    await totalsOf(selection, counters, 'relationDays'),
+    selection.perspective.nameType,
+    request,
   );
 }
 
-export async function listEvents(
-  selection: Selection,
-  page: PageRequest,
-): Promise<Omit<Replies['events'], keyof Gaps>> {
-  const { events, next } = await readPageOfEvents(selection, page);
-  return { events: events.map((row) => selection.kind.toEvent(row)), next };
+export async function graph(selection: Selection, counters: Counters, durations = false): Promise<Graph> {
+  const { version, perspective, predicate } = selection;
+  const { counted, hasStarts } = version.record.log ?? {};
+  if (counted && durations)
+    throw noEvents(version, 'They give mean and total durations, but no median, minimum or maximum.');
+  const tally = await totalsOf(selection, counters, 'relations');
+  const timing = typeof perspective.cases === 'number' ? 'none' : hasStarts ? 'waiting' : 'between';
+  const spreads = durations ? await spreadsOf(selection, tally) : undefined;
+  const drawn = toGraph(tally, perspective.nameType, { timing, hasCases: !counted, spreads });
+  const omitted = perspective.caseKey ? (await countEvents(selection)) - drawn.events : 0;
+  return counted && !isEverything(predicate)
+    ? { ...drawn, omitted, note: WINDOW_NOTE }
+    : { ...drawn, omitted };
 }
 
-export async function dayChart(selection: Selection): Promise<Omit<Replies['days'], keyof Gaps>> {
-  return toDays(await totalsOf(selection, selection.counters, 'days'), selection.kind.nameType);
+export function variants(selection: Selection, request: Request<'variants'>): Promise<Answer<'variants'>> {
+  requireEvents(selection.version, 'variants');
+  return variantsOf(selection, selection.perspective.nameType, request);
 }
 
-export async function graph(selection: Selection): Promise<Graph> {
-  return toGraph(await totalsOf(selection, selection.counters, 'relations'), selection.kind.nameType);
-}
-
-export async function stats(selection: Selection): Promise<Stats> {
-  const { version } = selection;
-  const { events, cases, nodes, edges } = await graph(selection);
-  const { blocks, transactions } = toRowCounts(version.rows);
+export async function cases(selection: Selection, request: Request<'cases'>): Promise<Answer<'cases'>> {
+  requireEvents(selection.version, 'list of cases');
+  const listed = await listCases(selection, request);
+  const firstEvents = toEvents(
+    selection,
+    listed.cases.map(({ event }) => event),
+  );
+  const toIso = (seconds: number): string | null => (Number.isNaN(seconds) ? null : secondsToIso(seconds));
   return {
-    kind: version.schema.name,
-    events,
-    cases,
-    types: nodes.length,
-    relations: edges.length,
-    directlyFollows: events - cases,
-    bytes: version.bytes,
-    blocks,
-    transactions,
-    coverage: Object.fromEntries(
-      version.schema.tables.map(({ name }, table) => [name, version.complete(table)]),
-    ),
+    ...listed,
+    cases: listed.cases.map(({ start, end, seconds, events }, at) => ({
+      case: firstEvents[at].case,
+      start: toIso(start),
+      end: toIso(end),
+      seconds: Number.isNaN(seconds) ? null : seconds,
+      events,
+    })),
   };
 }
 
-export function summarise(engine: Engine, name: string): DatasetSummary {
-  const { record, rows, span, bytes } = engine.dataset(name).version;
+export async function stats(selection: Selection, counters: Counters): Promise<Stats> {
+  const { version } = selection;
+  const { schema } = version;
+  const drawn = await graph(selection, counters);
+  const coverage =
+    schema.provenComplete &&
+    Object.fromEntries(schema.tables.map(({ name }, table) => [name, version.complete(table)]));
   return {
-    name,
-    kind: record.kind,
-    generated: record.generated,
-    chainId: CHAIN_ID in record.facts ? Number(record.facts[CHAIN_ID]) : null,
-    ...toRowCounts(rows),
-    firstBlock: span?.[0] ?? null,
-    lastBlock: span?.[1] ?? null,
-    bytes,
-    revision: record.revision,
-    indexing: engine.upkeepOf(name).hasWork,
-    fields: Object.keys(kinds[record.kind].vocabulary.fields),
+    kind: schema.name,
+    ...rowCountsOf(version),
+    events: drawn.events + drawn.omitted,
+    cases: drawn.cases,
+    types: drawn.nodes.length,
+    relations: drawn.edges.length,
+    directlyFollows: drawn.edges.reduce((sum, edge) => sum + edge.count, 0),
+    bytes: version.bytes,
+    ...(coverage && { coverage }),
   };
 }

@@ -10,6 +10,7 @@ import { parseChunk, type ParseOptions } from '../sources/evm/parse-chunk';
 import { lineLabel, type Chunk } from '../sources/files/chunk';
 import type { Parsed } from '../sources/parsed';
 import { kinds } from './kinds';
+import { logTasks } from './log-tasks';
 
 /** A parsed chunk whose rows wait in scratch as a sorted run. */
 export type Staged = Omit<Parsed, 'batch'> & { run: Piece[] };
@@ -20,6 +21,7 @@ function stage(workspace: Workspace, { batch, ...rest }: Parsed, inputLabels: st
 
 const tasks = {
   ...engineTasks,
+  ...logTasks,
 
   async stageChunk(
     workspace: Workspace,

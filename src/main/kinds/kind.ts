@@ -1,17 +1,46 @@
-import type { EvmBlock, EvmEvent, EvmTransaction } from '../../shared/evm';
+import type { Attribute } from '../../shared/log';
+import { WakelineError } from '../../shared/errors';
+import { suggestion } from '../../shared/query/tokens';
+import type { Event, Match } from '../../shared/replies';
+import type { Request } from '../../shared/requests';
 import type { NameType } from '../engine/mining/charts';
-import type { Vocabulary } from '../engine/query/bind';
+import type { Perspective } from '../engine/mining/perspective';
+import type { Field, Vocabulary } from '../engine/query/bind';
+import type { DatasetRecord, Version } from '../engine/query/version';
 import type { Schema } from '../engine/store/schema';
 import type { StoredRow } from '../engine/store/stored-row';
 
+export type ViewRequest = Pick<Request<'count'>, 'case' | 'caseByType' | 'activity' | 'foldCase'>;
+
+/** A perspective with the names that users know its cases and activities by. */
+export interface View extends Perspective {
+  nameType: NameType;
+  nameCase(value: Buffer): string;
+  /** The query fields `case` and `activity`, which follow the perspective. */
+  caseField: Field;
+  activityField: Field;
+}
+
+/** What a kind makes of one dataset, whose columns and zone are its own. */
+export interface Dialect {
+  vocabulary: Vocabulary;
+  attributes: Attribute[];
+  /** The first of each is the default. */
+  caseFields: string[];
+  activityFields: string[];
+  view(request: ViewRequest): View;
+  toEvent(row: StoredRow): Event;
+}
+
 /** All that differs between one sort of data and another. */
 export interface Kind {
+  name: 'evm' | 'log';
   schema: Schema;
-  vocabulary: Vocabulary;
-  nameType: NameType;
-  /** The key that a pasted text stands for, if it looks like one. */
-  readKey(text: string): Buffer | undefined;
-  toBlock(row: StoredRow): EvmBlock;
-  toTransaction(row: StoredRow): EvmTransaction;
-  toEvent(row: StoredRow): EvmEvent;
+  dialect(record: DatasetRecord): Dialect;
+  /** What a pasted text names. */
+  resolve(version: Version, text: string, dialect: Dialect): Promise<Omit<Match, 'dataset'>[]>;
+}
+
+export function unknownViewField(role: 'case' | 'activity', name: string, known: string[]): WakelineError {
+  return new WakelineError('BAD_REQUEST', `"${name}" cannot be the ${role}. ${suggestion(name, known)}`);
 }

@@ -15,6 +15,10 @@ export function badQuery(message: string): WakelineError {
   return new WakelineError('BAD_QUERY', message);
 }
 
+export function suggestion(name: string, known: readonly string[]): string {
+  return `Did you mean "${known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? closest(name, known)}"?`;
+}
+
 /** Cuts a query into brackets, operators and whole terms. Field names may hold colons, so it needs them. */
 export class Tokenizer {
   private position = 0;
@@ -87,8 +91,7 @@ export class Tokenizer {
   }
 
   private unknown(field: string): WakelineError {
-    const nearest = closest(field.toLowerCase(), this.longestFirst);
-    return badQuery(`Unknown field "${field}". Did you mean "${nearest}"?`);
+    return badQuery(`Unknown field "${field}". ${suggestion(field, this.longestFirst)}`);
   }
 
   private skip(literal: string): boolean {

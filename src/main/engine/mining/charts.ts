@@ -1,71 +1,178 @@
-import type { Day, Graph, GraphEdge, GraphNode, Replies } from '../../../shared/replies';
-import { BOUNDARY, UNDATED } from './tally';
-import type { Totals } from './totals';
+import type { Day, Durations, Graph, GraphEdge, GraphNode, Replies } from '../../../shared/replies';
+import { dayName, UNDATED } from './day-clock';
+import type { PairTable } from './pair-table';
+import { meanAndTotal, NO_SPREAD, type Spread } from './spread';
+import { BOUNDARY, CASES, COUNT, EVENTS, SECONDS, TIMED, type Tally } from './tally';
 
-const MS_PER_DAY = 86_400_000;
+export interface TypeName {
+  type: string;
+  label: string;
+}
 
 /** From a type's value in plain hex (empty if none) to its public id and label. */
-export type NameType = (hex: string) => { type: string; label: string };
+export type NameType = (hex: string) => TypeName;
+
+export function toLabels(names: TypeName[]): Record<string, string> {
+  return Object.fromEntries(
+    names.toSorted((a, b) => (a.type < b.type ? -1 : 1)).map(({ type, label }) => [type, label]),
+  );
+}
 
 /** Ties between counts go by type id. Ranking the types once spares the sorts a comparison of long texts. */
-function rankedNames(totals: Totals, nameType: NameType): (ReturnType<NameType> & { rank: number })[] {
-  const names = totals.types.map((hex) => ({ ...nameType(hex), rank: 0 }));
+function rankedNames({ types }: Tally, nameType: NameType): (TypeName & { rank: number })[] {
+  const names = types.map((hex) => ({ ...nameType(hex), rank: 0 }));
   names.toSorted((a, b) => (a.type < b.type ? -1 : 1)).forEach((name, rank) => (name.rank = rank));
   return names;
 }
 
-export function toDays(
-  totals: Totals,
-  nameType: NameType,
-): Pick<Replies['days'], 'days' | 'undated' | 'labels'> {
-  const names = rankedNames(totals, nameType);
-  const cells: [day: number, type: number, events: number][] = [];
-  let undated = 0;
-  totals.counts.forEach((day, type, events) => {
-    if (day === UNDATED) undated += events;
-    else cells.push([day, type, events]);
-  });
-  cells.sort((a, b) => a[0] - b[0] || b[2] - a[2] || names[a[1]].rank - names[b[1]].rank);
-
-  const days: Day[] = [];
-  cells.forEach(([day, type, events], at) => {
-    if (at === 0 || cells[at - 1][0] !== day) {
-      // Without a prototype it starts as a hash table, and is not reshaped for every type.
-      const types = Object.create(null) as Day['types'];
-      days.push({ day: new Date(day * MS_PER_DAY).toISOString().split('T')[0], events: 0, types });
-    }
-    const last = days[days.length - 1];
-    last.events += events;
-    last.types[names[type].type] = events;
-  });
-  const labels = names.toSorted((a, b) => a.rank - b.rank).map(({ type, label }) => [type, label] as const);
-  return { days, undated, labels: Object.fromEntries(labels) };
+function rowsWhere(table: PairTable, holds: (row: number) => boolean): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < table.length; row++) if (table.get(row, COUNT) > 0 && holds(row)) rows.push(row);
+  return rows;
 }
 
-export function toGraph(totals: Totals, nameType: NameType): Graph {
-  const names = rankedNames(totals, nameType);
-  const nodes = names.map(({ type, label }): GraphNode => ({ type, label, count: 0, starts: 0, ends: 0 }));
-  const relations: [from: number, to: number, count: number][] = [];
-  totals.counts.forEach((from, to, count) => {
-    if (to !== BOUNDARY) nodes[to].count += count;
-    if (from === BOUNDARY) nodes[to].starts = count;
-    else if (to === BOUNDARY) nodes[from].ends = count;
-    else relations.push([from, to, count]);
+/** Orders rows of the pairs by their types. */
+function byTypes({ pairs }: Tally, names: { rank: number }[]): (a: number, b: number) => number {
+  const rankOf = (type: number): number => (type < 0 ? type : names[type].rank);
+  return (a, b) =>
+    rankOf(pairs.firsts[a]) - rankOf(pairs.firsts[b]) || rankOf(pairs.seconds[a]) - rankOf(pairs.seconds[b]);
+}
+
+/** The dated cells whose pair `holds`, day by day and most frequent first. */
+function cellsByDay(
+  tally: Tally,
+  names: { rank: number }[],
+  holds: (pair: number) => boolean,
+): [day: string, rows: number[]][] {
+  const { daily } = tally;
+  const compare = byTypes(tally, names);
+  const days = new Map<number, number[]>();
+  for (const row of rowsWhere(
+    daily,
+    (each) => daily.firsts[each] !== UNDATED && holds(daily.seconds[each]),
+  )) {
+    if (!days.get(daily.firsts[row])?.push(row)) days.set(daily.firsts[row], [row]);
+  }
+  const inOrder = (a: number, b: number): number =>
+    daily.get(b, COUNT) - daily.get(a, COUNT) || compare(daily.seconds[a], daily.seconds[b]);
+  return [...days].sort(([a], [b]) => a - b).map(([day, rows]) => [dayName(day), rows.sort(inOrder)]);
+}
+
+const labelsOf = ({ pairs, eventRows }: Tally, names: TypeName[]): Record<string, string> =>
+  toLabels(names.filter((_, type) => pairs.get(eventRows[type], COUNT) > 0));
+
+export function eventsIn({ pairs, eventRows }: Tally): number {
+  return eventRows.reduce((sum, row) => sum + pairs.get(row, COUNT), 0);
+}
+
+export function toDays(
+  tally: Tally,
+  nameType: NameType,
+): Pick<Replies['days'], 'days' | 'undated' | 'labels'> {
+  const { pairs, daily } = tally;
+  const names = rankedNames(tally, nameType);
+  const days = cellsByDay(tally, names, (pair) => pairs.firsts[pair] === EVENTS).map(([day, rows]): Day => {
+    // Without a prototype it starts as a hash table, and is not reshaped for every type.
+    const types = Object.create(null) as Day['types'];
+    for (const row of rows) types[names[pairs.seconds[daily.seconds[row]]].type] = daily.get(row, COUNT);
+    return { day, events: rows.reduce((sum, row) => sum + daily.get(row, COUNT), 0), types };
   });
-  relations.sort(
-    (a, b) => b[2] - a[2] || names[a[0]].rank - names[b[0]].rank || names[a[1]].rank - names[b[1]].rank,
-  );
-  // The events of a case share their group, and so their time.
-  const edges = relations.map(([from, to, count]): GraphEdge => ({
-    from: names[from].type,
-    to: names[to].type,
-    count,
-    meanSeconds: 0,
-  }));
   return {
-    events: nodes.reduce((sum, { count }) => sum + count, 0),
-    cases: nodes.reduce((sum, { starts }) => sum + starts, 0),
-    nodes: nodes.sort((a, b) => b.count - a.count || (a.type < b.type ? -1 : 1)),
+    days,
+    undated: days.reduce((rest, { events }) => rest - events, eventsIn(tally)),
+    labels: labelsOf(tally, names),
+  };
+}
+
+export function toRelationDays(
+  tally: Tally,
+  nameType: NameType,
+  wanted: { from?: string; to?: string },
+): Pick<Replies['relationDays'], 'days' | 'labels'> {
+  const { pairs, daily } = tally;
+  const names = rankedNames(tally, nameType);
+  const fits = (type: number, id: string | undefined): boolean =>
+    type >= 0 && (id === undefined || id === names[type].type);
+  const cells = cellsByDay(
+    tally,
+    names,
+    (pair) => fits(pairs.firsts[pair], wanted.from) && fits(pairs.seconds[pair], wanted.to),
+  );
+  const days = cells.map(([day, rows]) => ({
+    day,
+    relations: rows.map((row) => {
+      const pair = daily.seconds[row];
+      return {
+        from: names[pairs.firsts[pair]].type,
+        to: names[pairs.seconds[pair]].type,
+        count: daily.get(row, COUNT),
+      };
+    }),
+  }));
+  return { days, labels: labelsOf(tally, names) };
+}
+
+export interface GraphOptions {
+  timing: Graph['timing'];
+  /** False where the cases of a type or relation were not counted. */
+  hasCases: boolean;
+  /** By row of the pairs. */
+  spreads?: Spread[];
+}
+
+export function toGraph(
+  tally: Tally,
+  nameType: NameType,
+  { timing, hasCases, spreads }: GraphOptions,
+): Omit<Graph, 'omitted'> {
+  const { pairs } = tally;
+  const names = rankedNames(tally, nameType);
+  const compare = byTypes(tally, names);
+  const mostFrequent = (holds: (row: number) => boolean): number[] =>
+    rowsWhere(pairs, holds).sort((a, b) => pairs.get(b, COUNT) - pairs.get(a, COUNT) || compare(a, b));
+  const complete = <T extends GraphNode | GraphEdge>(row: number, item: T, isTimed: boolean): T => {
+    if (hasCases) item.cases = pairs.get(row, CASES);
+    return isTimed && spreads ? Object.assign(item, spreads[row] ?? NO_SPREAD) : item;
+  };
+  const durationsOf = (row: number): Durations =>
+    meanAndTotal(pairs.get(row, SECONDS), pairs.get(row, TIMED));
+
+  const [starts, ends] = [names.map(() => 0), names.map(() => 0)];
+  for (const row of rowsWhere(pairs, (each) => pairs.firsts[each] === BOUNDARY))
+    starts[pairs.seconds[row]] = pairs.get(row, COUNT);
+  for (const row of rowsWhere(pairs, (each) => pairs.seconds[each] === BOUNDARY))
+    ends[pairs.firsts[row]] = pairs.get(row, COUNT);
+
+  const nodes = mostFrequent((row) => pairs.firsts[row] === EVENTS).map((row) => {
+    const id = pairs.seconds[row];
+    const { type, label } = names[id];
+    const node: GraphNode = { type, label, count: pairs.get(row, COUNT), starts: starts[id], ends: ends[id] };
+    return complete(
+      row,
+      timing === 'waiting' ? { ...node, ...durationsOf(row) } : node,
+      timing === 'waiting',
+    );
+  });
+  const edges = mostFrequent((row) => pairs.firsts[row] >= 0 && pairs.seconds[row] >= 0).map((row) => {
+    const { meanSeconds, totalSeconds } = durationsOf(row);
+    const [from, to] = [names[pairs.firsts[row]].type, names[pairs.seconds[row]].type];
+    return complete<GraphEdge>(
+      row,
+      { from, to, count: pairs.get(row, COUNT), meanSeconds, totalSeconds },
+      true,
+    );
+  });
+  // In a window of counters, a relation's first event may lie before it.
+  const shown = new Set(nodes.map(({ type }) => type));
+  for (const { type, label } of names) {
+    if (!shown.has(type) && !hasCases && edges.some(({ from }) => from === type))
+      nodes.push({ type, label, count: 0, starts: 0, ends: 0 });
+  }
+  return {
+    events: eventsIn(tally),
+    cases: starts.reduce((sum, count) => sum + count, 0),
+    timing,
+    nodes,
     edges,
   };
 }

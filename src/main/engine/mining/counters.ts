@@ -1,40 +1,42 @@
-// A segment's counters are the tallies of all its visible events, packed into one catalog value:
-// a page of day cells, a page of relation cells, and a footer that names the types.
+// A segment's counters are tallies of all its visible events, packed into one catalog value: one by day and type
+// and, where cases cannot span segments, one of the relations.
 import { hasCode } from '../../../shared/errors';
 import { asBuffer } from '../store/batch';
-import { CHECKSUM_BYTES, PageWriter, readFooter, readPage } from '../store/paged-file';
+import { PageWriter, readFooter } from '../store/paged-file';
 import { rowNumbers } from '../store/row-numbers';
 import { eventTable } from '../store/schema';
 import type { Segment } from '../store/segment';
 import { memorySource } from '../store/storage';
-import { tally, typeAt, type Measure } from './tally';
+import { blockOfSegment } from './case-block';
+import { countCases, countDays } from './counting';
+import { dayClock } from './day-clock';
+import { defaultPerspective } from './perspective';
+import { Tally, type TallyLayout } from './tally';
 
 /** Raise it when the layout changes: counters of any other are rebuilt. */
 const FORMAT = 1;
 
-interface Footer extends Record<Measure, { position: number; bytes: number }> {
+interface Footer {
   format: number;
-  types: string[];
+  zone: string;
+  days: TallyLayout;
+  relations: TallyLayout;
 }
 
-export function packCounters(segment: Segment): Buffer {
-  const reader = segment.open();
-  const rows = rowNumbers(segment.visibleRows(eventTable(segment.schema)));
+export function packCounters(segment: Segment, zone: string): Buffer {
+  const { schema } = segment;
+  const rows = rowNumbers(segment.visibleRows(eventTable(schema)));
+  const activities = defaultPerspective(schema).activities(segment, rows);
+  const [days, relations] = [new Tally(), new Tally()];
+  countDays(segment, rows, activities, days, dayClock(zone));
+  if (typeof schema.cases === 'number')
+    countCases(blockOfSegment(segment, rows, schema.cases, activities, 0), relations);
   const writer = new PageWriter();
-  const write = (measure: Measure): Footer[Measure] => {
-    const { position } = writer;
-    const cells = tally(reader, rows, measure);
-    writer.copy(asBuffer(cells));
-    return { position, bytes: cells.byteLength };
-  };
-  const column = reader.column(segment.schema.type.table, segment.schema.type.column);
-  const length = 1 + (column.type === 'coded' ? column.dictionary.values.length : 0);
-  const types = Array.from({ length }, (_, code) => typeAt(reader, code));
   return writer.finish({
     format: FORMAT,
-    days: write('days'),
-    relations: write('relations'),
-    types,
+    zone,
+    days: days.write(writer),
+    relations: relations.write(writer),
   } satisfies Footer);
 }
 
@@ -47,21 +49,21 @@ export class Counters {
     private readonly onBroken: () => void,
   ) {}
 
-  /** Undefined if there are none to trust; the caller then counts for itself. */
-  read({ stamp }: Segment, measure: Measure): { cells: Int32Array; types: string[] } | undefined {
-    if (!this.stamps.has(stamp)) return undefined;
+  /** False if there are none to trust; the caller then counts for itself. */
+  addTo(tally: Tally, { stamp }: Segment, which: 'days' | 'relations', zone: string): boolean {
+    if (!this.stamps.has(stamp)) return false;
     try {
       const source = memorySource(stamp, asBuffer(this.load(stamp) ?? new Uint8Array()));
       const footer = readFooter<Footer>(source);
-      if (footer.format === FORMAT) {
-        const page = readPage(source, footer[measure].position, footer[measure].bytes + CHECKSUM_BYTES);
-        return { cells: new Int32Array(new Uint8Array(page).buffer), types: footer.types };
+      if (footer.format === FORMAT && footer.zone === zone) {
+        tally.addStored(source, footer[which]);
+        return true;
       }
     } catch (error) {
       if (!hasCode(error, 'DAMAGED')) throw error;
     }
     this.stamps.delete(stamp);
     this.onBroken();
-    return undefined;
+    return false;
   }
 }

@@ -1,64 +1,95 @@
-import { eventTable } from '../store/schema';
-import type { SegmentReader } from '../store/segment-reader';
-import { PairCounts } from './pair-counts';
+import { readNumbers, writeNumbers, type NumberLayout } from '../store/number-column';
+import type { PageWriter } from '../store/paged-file';
+import type { ByteSource } from '../store/storage';
+import { PairTable } from './pair-table';
 
-const SECONDS_PER_DAY = 86_400;
-/** In place of a day. */
-export const UNDATED = -(2 ** 31);
 /** In place of a type: what precedes a case's first event and follows its last. */
 export const BOUNDARY = -1;
+/** In place of the first type: the row is about the events of the second, and not a relation. */
+export const EVENTS = -2;
 
-/**
- * Counts over some events of one segment, in cells of three numbers: (day since 1970, type, events) or
- * (type, next type, times). A case never spans segments, so tallies add up.
- */
-export type Measure = 'days' | 'relations';
+// The columns of both tables. TIMED says how many of the COUNT have a duration, and SECONDS adds those up.
+export const COUNT = 0;
+export const CASES = 1;
+export const TIMED = 2;
+export const SECONDS = 3;
+const COLUMNS = [COUNT, CASES, TIMED, SECONDS];
+const PAGE_ROWS = 4096;
 
-/** Types are codes of the segment's dictionary, 0 for events with none. */
-export function tally(reader: SegmentReader, rows: Uint32Array, measure: Measure): Int32Array {
-  const { table, column } = reader.schema.type;
-  const types = reader.column(table, column);
-  const codes = types.type === 'coded' ? types.codes.gather(rows) : new Uint32Array(rows.length);
-  const counts = new PairCounts();
-  if (rows.length > 0) (measure === 'days' ? countDays : countRelations)(reader, rows, codes, counts);
-  return counts.toCells();
+export interface TallyLayout {
+  types: string[];
+  tables: NumberLayout[][];
 }
 
-function countDays(reader: SegmentReader, rows: Uint32Array, types: Uint32Array, counts: PairCounts): void {
-  const { schema } = reader;
-  const column = reader.column(schema.time.table, schema.time.column);
-  const holders = reader.ancestors(eventTable(schema), rows, schema.time.table);
-  let holder = -1;
-  let day = UNDATED;
-  for (let i = 0; i < rows.length; i++) {
-    if (holders[i] !== holder && column.type === 'number') {
-      const time = column.values.at((holder = holders[i]));
-      day = Number.isNaN(time) ? UNDATED : Math.floor(time / SECONDS_PER_DAY) | 0;
+/** Counts that add up over cases. Every chart and counter is one of these, filled more or less. */
+export class Tally {
+  /** Values in plain hex; the empty one stands for none. A type's id is its position. */
+  readonly types: string[] = [];
+  /** By (type, next type), where the first may be `EVENTS` and either may be `BOUNDARY`. */
+  readonly pairs = new PairTable(COLUMNS.length);
+  /** By (day, row of `pairs`). A relation is dated by its later event. */
+  readonly daily = new PairTable(COLUMNS.length);
+  /** For each type, its `EVENTS` row. */
+  readonly eventRows: number[] = [];
+  private readonly ids = new Map<string, number>();
+
+  idOf(type: string): number {
+    let id = this.ids.get(type);
+    if (id === undefined) {
+      this.ids.set(type, (id = this.types.push(type) - 1));
+      this.eventRows.push(this.pairs.rowOf(EVENTS, id));
     }
-    counts.add(day, types[i], 1);
+    return id;
+  }
+
+  add(other: Tally, sign = 1): this {
+    const { pairs, daily } = other;
+    this.addColumns(other.types, [pairs, daily].map(columnsOf), sign);
+    return this;
+  }
+
+  write(writer: PageWriter): TallyLayout {
+    const tables = [this.pairs, this.daily].map((table) =>
+      columnsOf(table).map((column) => writeNumbers(writer, column, PAGE_ROWS)),
+    );
+    return { types: this.types, tables };
+  }
+
+  /** Adds one that was written. Nothing is added if it cannot all be read. */
+  addStored(source: ByteSource, { types, tables }: TallyLayout): this {
+    const columns = tables.map((table) => table.map((layout) => readNumbers(source, layout, Float64Array)));
+    this.addColumns(types, columns, 1);
+    return this;
+  }
+
+  private addColumns(types: string[], [pairs, daily]: Float64Array[][], sign: number): void {
+    const ids = types.map((type) => this.idOf(type));
+    const idOf = (type: number): number => (type < 0 ? type : ids[type]);
+    const addRows = (
+      table: PairTable,
+      columns: Float64Array[],
+      rowOf: (first: number, second: number) => number,
+    ): Int32Array => {
+      const rows = new Int32Array(columns[0].length);
+      for (let at = 0; at < rows.length; at++) {
+        rows[at] = rowOf(columns[0][at] | 0, columns[1][at] | 0);
+        for (let column = 0; column < COLUMNS.length; column++)
+          table.add(rows[at], column, columns[2 + column][at] * sign);
+      }
+      return rows;
+    };
+    const pairRows = addRows(this.pairs, pairs, (first, second) =>
+      this.pairs.rowOf(idOf(first), idOf(second)),
+    );
+    if (daily) addRows(this.daily, daily, (day, pair) => this.daily.rowOf(day, pairRows[pair]));
   }
 }
 
-function countRelations(
-  reader: SegmentReader,
-  rows: Uint32Array,
-  types: Uint32Array,
-  counts: PairCounts,
-): void {
-  const cases = reader.ancestors(eventTable(reader.schema), rows, reader.schema.caseTable);
-  counts.add(BOUNDARY, types[0], 1);
-  for (let i = 1; i < rows.length; i++) {
-    if (cases[i] === cases[i - 1]) counts.add(types[i - 1], types[i], 1);
-    else {
-      counts.add(types[i - 1], BOUNDARY, 1);
-      counts.add(BOUNDARY, types[i], 1);
-    }
-  }
-  counts.add(types[rows.length - 1], BOUNDARY, 1);
-}
-
-/** A type's value in plain hex, or the empty string for code 0. */
-export function typeAt(reader: SegmentReader, code: number): string {
-  const types = reader.column(reader.schema.type.table, reader.schema.type.column);
-  return (types.type === 'coded' && types.dictionary.valueOf(code)?.toString('hex')) || '';
+/** Both keys, then the values. */
+function columnsOf(table: PairTable): Float64Array[] {
+  const keys = [table.firsts, table.seconds].map((key) => new Float64Array(key.subarray(0, table.length)));
+  return [
+    ...keys,
+    ...COLUMNS.map((column) => new Float64Array(table.length).map((_, row) => table.get(row, column))),
+  ];
 }

@@ -1,52 +1,56 @@
 import { isEverything } from '../query/predicate';
-import { scan, type Query } from '../query/scan';
-import { rowNumbers } from '../store/row-numbers';
-import { eventTable } from '../store/schema';
+import { scan } from '../query/scan';
 import type { Segment } from '../store/segment';
+import { blockOfSegment } from './case-block';
+import { eachCaseBlock } from './case-order';
+import { countedTotals } from './counted';
 import type { Counters } from './counters';
-import { PairCounts } from './pair-counts';
-import { BOUNDARY, tally, typeAt, type Measure } from './tally';
+import { countCases, countDays } from './counting';
+import { dayClock } from './day-clock';
+import type { Analysis } from './perspective';
+import { currentSummary } from './summary';
+import { Tally } from './tally';
 
-/** The sum of many segments' tallies, with types numbered by their place in `types`. */
-export class Totals {
-  readonly types: string[] = [];
-  readonly counts = new PairCounts();
-  private readonly ids = new Map<string, number>();
-
-  add(measure: Measure, cells: Int32Array, typeOf: (code: number) => string): void {
-    const known: number[] = [];
-    const idOf = (code: number): number =>
-      code === BOUNDARY ? code : (known[code] ??= this.idOf(typeOf(code)));
-    for (let at = 0; at < cells.length; at += 3) {
-      this.counts.add(measure === 'days' ? cells[at] : idOf(cells[at]), idOf(cells[at + 1]), cells[at + 2]);
-    }
-  }
-
-  private idOf(type: string): number {
-    let id = this.ids.get(type);
-    if (id === undefined) this.ids.set(type, (id = this.types.push(type) - 1));
-    return id;
-  }
-}
+/** What a tally has to hold: events by day, all pairs, or all pairs by day. */
+export type Measure = 'days' | 'relations' | 'relationDays';
 
 /** Unfiltered totals, kept for as long as their list of segments is in use. */
-const wholeTotals = new WeakMap<readonly Segment[], Partial<Record<Measure, Totals>>>();
+const wholeTotals = new WeakMap<readonly Segment[], Map<string, Tally>>();
 
-/** Takes a segment's counters where the query selects all of it, and counts the selected events elsewhere. */
-export async function totalsOf(query: Query, counters: Counters, measure: Measure): Promise<Totals> {
-  const { segments, schema } = query.version;
-  const isWhole = isEverything(query.predicate);
-  const kept = isWhole ? wholeTotals.get(segments)?.[measure] : undefined;
-  if (kept) return kept;
+/** Takes stored counters where they answer the query, and counts the selected events elsewhere. Not to be changed. */
+export async function totalsOf(analysis: Analysis, counters: Counters, measure: Measure): Promise<Tally> {
+  const { version, predicate, perspective } = analysis;
+  if (version.record.log?.counted) return countedTotals(analysis, measure);
+  const isDefault = perspective.activityKey === '' && (measure === 'days' || perspective.caseKey === '');
+  if (!isDefault || !isEverything(predicate))
+    return count(analysis, isDefault ? counters : undefined, measure);
 
-  const totals = new Totals();
-  await scan(query, (segment, selected) => {
-    const stored = selected === 'all' ? counters.read(segment, measure) : undefined;
-    if (stored) return totals.add(measure, stored.cells, (code) => stored.types[code]);
-    const reader = segment.open();
-    const rows = selected === 'all' ? rowNumbers(segment.visibleRows(eventTable(schema))) : selected;
-    totals.add(measure, tally(reader, rows, measure), (code) => typeAt(reader, code));
-  });
-  if (isWhole) wholeTotals.set(segments, { ...wholeTotals.get(segments), [measure]: totals });
-  return totals;
+  const kept = wholeTotals.get(version.segments) ?? new Map<string, Tally>();
+  const key = `${measure} ${version.record.zone}`;
+  const tally =
+    kept.get(key) ??
+    (measure === 'days' ? undefined : await currentSummary(analysis, measure === 'relationDays')) ??
+    (await count(analysis, counters, measure));
+  wholeTotals.set(version.segments, kept.set(key, tally));
+  return tally;
+}
+
+async function count(analysis: Analysis, counters: Counters | undefined, measure: Measure): Promise<Tally> {
+  const { cases, activities } = analysis.perspective;
+  const { zone } = analysis.version.record;
+  const clock = dayClock(zone);
+  const tally = new Tally();
+  if (measure === 'days' || (measure === 'relations' && typeof cases === 'number')) {
+    await scan(analysis, (segment, rows, isWhole) => {
+      if (isWhole && counters?.addTo(tally, segment, measure, zone)) return;
+      if (measure === 'days') countDays(segment, rows, activities(segment, rows), tally, clock);
+      else if (typeof cases === 'number')
+        countCases(blockOfSegment(segment, rows, cases, activities(segment, rows), 0), tally);
+    });
+  } else {
+    await eachCaseBlock(analysis, (block) =>
+      countCases(block, tally, measure === 'relationDays' ? clock : undefined),
+    );
+  }
+  return tally;
 }

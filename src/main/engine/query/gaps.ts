@@ -25,6 +25,7 @@ const ANY: Alternative = { groups: [-Infinity, Infinity], values: {}, needsTime:
 /** The groups that could hold a matching event which the store lacks, or cannot tell to match for want of a time. */
 export async function findGaps(query: Query): Promise<Range[]> {
   const { version } = query;
+  if (!version.schema.provenComplete) return [];
   const complete = version.complete(eventTable(version.schema));
   const undated = (): Range[] => unite(version.segments.flatMap(({ entry }) => entry.undated));
   const gaps = new Map<string, Range[]>();
@@ -58,6 +59,7 @@ function satisfies(values: Alternative['values'], { filter }: Claim): boolean {
 async function alternativesOf(query: Query, predicate: Predicate): Promise<Alternative[]> {
   const { version, pace } = query;
   const { schema } = version;
+  if (predicate.op === 'computed') return [ANY];
   if (predicate.op === 'not') return [{ ...ANY, needsTime: mentionsTime(version, predicate) }];
   if (predicate.op === 'and' || predicate.op === 'or') {
     const each: Alternative[][] = [];

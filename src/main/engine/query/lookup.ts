@@ -50,7 +50,7 @@ export function findRow(version: Version, key: number[]): StoredRow | undefined 
       const reader = segment.open();
       const compare = (row: number): number => compareKeys(reader.keyOf(table, row), key);
       const row = from + firstWhere(to - from + 1, (at) => compare(from + at) >= 0);
-      if (row <= to && compare(row) === 0) return new StoredRow(reader, table, row);
+      if (row <= to && compare(row) === 0) return new StoredRow(segment, table, row);
     }
   }
   return undefined;

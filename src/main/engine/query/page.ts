@@ -42,6 +42,9 @@ export async function readPageOfEvents(
     if (candidates.rows.length === 0) continue;
     if (after && nearEnd(segment) <= after[0] * direction)
       candidates = beyond(segment, candidates, after, direction);
+    // Where segments overlap, a full page bounds what the next can add.
+    if (best.length === wanted)
+      candidates = beyond(segment, candidates, best[wanted - 1].key, oldestFirst ? -1 : 1);
     const found = withArena(() => firstMatches(segment, predicate, candidates, direction, wanted - settled));
     best = [...best, ...found].sort((a, b) => compareKeys(a.key, b.key) * direction).slice(0, wanted);
     if (pace.isDue()) await pace.rest();
@@ -76,7 +79,7 @@ function firstMatches(
   count: number,
 ): StoredRow[] {
   const reader = segment.open();
-  const sieve = exact ? undefined : sieveFor(predicate, reader);
+  const sieve = exact ? undefined : sieveFor(predicate, segment);
   const found: StoredRow[] = [];
   let rest = rowNumbers(rows);
   for (let size = segment.entry.pageRows; rest.length > 0 && found.length < count; size *= 2) {
@@ -85,7 +88,7 @@ function firstMatches(
     const matches = sieve ? sieve(stretch) : stretch;
     for (let i = 0; i < matches.length && found.length < count; i++) {
       const row = matches[direction === 1 ? i : matches.length - 1 - i];
-      found.push(new StoredRow(reader, eventTable(segment.schema), row));
+      found.push(new StoredRow(segment, eventTable(segment.schema), row, reader));
     }
   }
   return found;

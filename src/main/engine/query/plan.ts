@@ -2,7 +2,7 @@ import { extend, intersect, subtract, unite, type Range } from '../../../shared/
 import { bloomWindows, termOf } from '../index/bloom-window';
 import type { IndexFile } from '../index/index-file';
 import { fingerprint } from '../store/fingerprint';
-import { eventTable, indexedColumns, KEY, type ColumnRef } from '../store/schema';
+import { columnOf, eventTable, indexedColumns, KEY, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
 import { findKey, type KeyHit } from './lookup';
 import type { Pace } from './pace';
@@ -40,10 +40,12 @@ export async function plan(version: Version, predicate: Predicate, pace: Pace): 
     case 'between':
       if (sameColumn(predicate.ref, { table: 0, column: KEY }))
         return planGroups(predicate.min, predicate.max);
+      if (sameColumn(predicate.ref, { table: eventTable(schema), column: KEY }))
+        return planLastKeys(predicate.min, predicate.max);
       return sameColumn(predicate.ref, schema.time) ? planTimes(predicate.min, predicate.max) : scanAll;
     case 'oneOf': {
       const { ref, values } = predicate;
-      const { index } = schema.tables[ref.table].columns[ref.column];
+      const { index } = columnOf(schema.tables[ref.table], ref.column);
       if (index === 'key') return planHits(await findKeys(version, ref, values, pace));
       return index === 'term' ? planTerms(version, ref, values) : scanAll;
     }
@@ -87,12 +89,23 @@ function planGroups(min: number, max: number): Plan {
   };
 }
 
+function planBounds(
+  segment: Segment,
+  bounds: Range | null,
+  min: number,
+  max: number,
+  allKnown: boolean,
+): Candidates {
+  if (!bounds || bounds[1] < min || bounds[0] > max) return NONE;
+  return all(segment, bounds[0] >= min && bounds[1] <= max && allKnown);
+}
+
 function planTimes(min: number, max: number): Plan {
-  return (segment) => {
-    const { times, undated } = segment.entry;
-    if (!times || times[1] < min || times[0] > max) return NONE;
-    return all(segment, times[0] >= min && times[1] <= max && undated.length === 0);
-  };
+  return (segment) => planBounds(segment, segment.entry.times, min, max, segment.entry.undated.length === 0);
+}
+
+function planLastKeys(min: number, max: number): Plan {
+  return (segment) => planBounds(segment, segment.entry.lastKeys, min, max, true);
 }
 
 export async function findKeys(

@@ -1,4 +1,8 @@
 import type { ColumnRef } from '../store/schema';
+import type { Segment } from '../store/segment';
+
+/** Keeps those of the event rows, given in rising order, that match. */
+export type Sieve = (rows: Uint32Array) => Uint32Array;
 
 /** A test of one column, in an event's own row or a row above it. None holds for null. */
 export type ColumnTest = { ref: ColumnRef } & (
@@ -13,7 +17,8 @@ export type Predicate =
   | ColumnTest
   | { op: 'and'; operands: Predicate[] }
   | { op: 'or'; operands: Predicate[] }
-  | { op: 'not'; operand: Predicate };
+  | { op: 'not'; operand: Predicate }
+  | { op: 'computed'; sieve: (segment: Segment) => Sieve };
 
 export const EVERYTHING: Predicate = { op: 'and', operands: [] };
 
@@ -23,6 +28,11 @@ export function isEverything(predicate: Predicate): boolean {
 
 export function sameColumn(a: ColumnRef, b: ColumnRef): boolean {
   return a.table === b.table && a.column === b.column;
+}
+
+export function allOf(...conditions: Predicate[]): Predicate {
+  const operands = conditions.filter((condition) => !isEverything(condition));
+  return operands.length === 1 ? operands[0] : { op: 'and', operands };
 }
 
 /** Alternatives on one column become one test, so that a list of addresses costs one scan. */

@@ -1,4 +1,3 @@
-import { sizeOf } from '../../../shared/ranges';
 import { withArena } from '../store/arena';
 import { rowNumbers } from '../store/row-numbers';
 import { eventTable } from '../store/schema';
@@ -16,32 +15,26 @@ export interface Query {
   pace: Pace;
 }
 
-/** Visits each segment that has matching events, with their rows (on loan), or `all` if every visible one matches. */
+/** Visits each segment that has matching events, with their rows (on loan) and whether these are all that it shows. */
 export async function scan(
   { version, predicate, pace }: Query,
-  visit: (segment: Segment, rows: Uint32Array | 'all') => void,
+  visit: (segment: Segment, rows: Uint32Array, isWhole: boolean) => void,
 ): Promise<void> {
   const narrow = await plan(version, predicate, pace);
   const events = eventTable(version.schema);
   for (const segment of version.segments) {
     const { rows, exact } = narrow(segment);
     if (rows.length === 0) continue;
-    if (exact && sizeOf(rows) === segment.entry.rows[events]) visit(segment, 'all');
-    else {
-      withArena(() => {
-        const matches = exact ? rowNumbers(rows) : sieveFor(predicate, segment.open())(rowNumbers(rows));
-        if (matches.length > 0) visit(segment, matches);
-      });
-    }
+    withArena(() => {
+      const matches = exact ? rowNumbers(rows) : sieveFor(predicate, segment)(rowNumbers(rows));
+      if (matches.length > 0) visit(segment, matches, matches.length === segment.entry.rows[events]);
+    });
     if (pace.isDue()) await pace.rest();
   }
 }
 
 export async function countEvents(query: Query): Promise<number> {
-  const events = eventTable(query.version.schema);
   let count = 0;
-  await scan(query, (segment, rows) => {
-    count += rows === 'all' ? segment.entry.rows[events] : rows.length;
-  });
+  await scan(query, (_, rows) => (count += rows.length));
   return count;
 }

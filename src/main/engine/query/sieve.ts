@@ -2,22 +2,23 @@ import { borrow } from '../store/arena';
 import { bytesAt } from '../store/batch';
 import type { Dictionary } from '../store/dictionary';
 import { eventTable } from '../store/schema';
+import type { Segment } from '../store/segment';
 import type { SegmentReader } from '../store/segment-reader';
-import type { ColumnTest, Predicate } from './predicate';
+import type { ColumnTest, Predicate, Sieve } from './predicate';
 
-/** Keeps those of the event rows, given in rising order, that match. */
-export type Sieve = (rows: Uint32Array) => Uint32Array;
-
+/** Finding one value in a dictionary costs as much as testing this many of its entries. */
+const LOOKUP_COST = 16;
 const NO_ROWS = new Uint32Array(0);
 const keepNone: Sieve = () => NO_ROWS;
 
-export function sieveFor(predicate: Predicate, reader: SegmentReader): Sieve {
+export function sieveFor(predicate: Predicate, segment: Segment): Sieve {
+  if (predicate.op === 'computed') return predicate.sieve(segment);
   if (predicate.op === 'not') {
-    const sieve = sieveFor(predicate.operand, reader);
+    const sieve = sieveFor(predicate.operand, segment);
     return (rows) => without(rows, sieve(rows));
   }
-  if (predicate.op !== 'and' && predicate.op !== 'or') return sieveForColumn(predicate, reader);
-  const sieves = predicate.operands.map((operand) => sieveFor(operand, reader));
+  if (predicate.op !== 'and' && predicate.op !== 'or') return sieveForColumn(predicate, segment.open());
+  const sieves = predicate.operands.map((operand) => sieveFor(operand, segment));
   if (predicate.op === 'and') return (rows) => sieves.reduce((kept, sieve) => sieve(kept), rows);
   return (rows) => {
     const unmatched = sieves.reduce((rest, sieve) => without(rest, sieve(rest)), rows);
@@ -25,7 +26,7 @@ export function sieveFor(predicate: Predicate, reader: SegmentReader): Sieve {
   };
 }
 
-function without(rows: Uint32Array, subset: Uint32Array): Uint32Array {
+export function without(rows: Uint32Array, subset: Uint32Array): Uint32Array {
   if (subset.length === 0) return rows;
   const rest = borrow(Uint32Array, rows.length - subset.length);
   for (let i = 0, skipped = 0; i < rows.length; i++) {
@@ -60,7 +61,7 @@ function sieveForColumn(test: ColumnTest, reader: SegmentReader): Sieve {
   }
 }
 
-function valueTest(test: ColumnTest): (value: Buffer | null) => boolean {
+export function valueTest(test: ColumnTest): (value: Buffer | null) => boolean {
   if (test.op === 'passes') return (value) => value !== null && test.test(value);
   if (test.op !== 'oneOf') return (value) => value !== null;
   const wanted = new Set(test.values.map((value) => value.toString('latin1')));
@@ -70,7 +71,7 @@ function valueTest(test: ColumnTest): (value: Buffer | null) => boolean {
 /** A 1 at each code that passes. Undefined if the dictionary has none of the values asked for. */
 function acceptedCodes(test: ColumnTest, dictionary: Dictionary): Uint8Array | undefined {
   const size = dictionary.values.length + 1;
-  if (test.op === 'oneOf') {
+  if (test.op === 'oneOf' && test.values.length < 1 + size / LOOKUP_COST) {
     let accepted: Uint8Array | undefined;
     for (const value of test.values) {
       const code = dictionary.codeOf(value);
@@ -79,7 +80,7 @@ function acceptedCodes(test: ColumnTest, dictionary: Dictionary): Uint8Array | u
     return accepted;
   }
   const accepted = borrow(Uint8Array, size).fill(1).fill(0, 0, 1);
-  if (test.op === 'passes') {
+  if (test.op !== 'present') {
     const values = dictionary.values.all();
     const passes = valueTest(test);
     for (let code = 1; code < size; code++) if (!passes(bytesAt(values, code - 1))) accepted[code] = 0;

@@ -1,8 +1,10 @@
+import type { AttributeType } from '../../../shared/log';
 import { unite, type Range } from '../../../shared/ranges';
 import { IndexSet, type IndexFile } from '../index/index-file';
 import type { Claim } from '../store/claims';
 import { eventTable, type Schema } from '../store/schema';
 import type { Segment } from '../store/segment';
+import type { SegmentEntry } from '../store/segment-writer';
 
 /** A dataset's own entry in the catalog. */
 export interface DatasetRecord {
@@ -13,6 +15,38 @@ export interface DatasetRecord {
   generated: boolean;
   facts: Record<string, string>;
   claims: Claim[];
+  /** Of days, and of times in queries. */
+  zone: string;
+  log?: LogState;
+}
+
+export interface LogState {
+  /** The dataset's part of its events' ids. */
+  tag: number;
+  /** Events are numbered in order of arrival, and no number is used twice. */
+  nextSequence: number;
+  /** New whenever events go or the zone changes, since a summary can only be brought forward over added ones. */
+  generation: string;
+  attributes: [name: string, type: AttributeType | null][];
+  hasStarts: boolean;
+  /** What can be undone, oldest first. */
+  imports: ImportRecord[];
+  /** Set once the raw log is off. The summary is then primary data. */
+  counted?: { events: number; late: number; times: Range | null };
+}
+
+export interface ImportRecord {
+  files: string[];
+  events: number;
+  time: string;
+  firstSequence: number;
+  /** Segments, part of no version, that hold the events which it replaced. */
+  replaced: SegmentEntry[];
+  before: Pick<LogState, 'attributes' | 'hasStarts'>;
+}
+
+export function inOrder(segments: Segment[]): Segment[] {
+  return segments.toSorted((a, b) => a.entry.first - b.entry.first);
 }
 
 /** A dataset at one moment. Immutable, so a query that holds one sees every commit whole or not at all. */
@@ -31,18 +65,36 @@ export class Version {
     readonly record: DatasetRecord,
     readonly segments: readonly Segment[],
     readonly indexes: readonly IndexFile[],
+    /** A log's packed counters over all its cases. */
+    readonly summary?: Uint8Array,
   ) {
     this.keys = new IndexSet('keys', indexes, segments);
     this.bloom = new IndexSet('bloom', indexes, segments);
     this.rows = schema.tables.map((_, table) =>
       segments.reduce((sum, { entry }) => sum + entry.rows[table], 0),
     );
-    const last = segments.reduce((most, { entry }) => Math.max(most, entry.last), 0);
+    const last = segments.reduce((most, { entry }) => Math.max(most, entry.last), -Infinity);
     this.span = segments.length > 0 ? [segments[0].entry.first, last] : undefined;
   }
 
   get bytes(): number {
-    return [...this.segments, ...this.indexes].reduce((sum, { entry }) => sum + entry.bytes, 0);
+    return [...this.segments, ...this.indexes].reduce(
+      (sum, { entry }) => sum + entry.bytes,
+      this.summary?.length ?? 0,
+    );
+  }
+
+  /** The first and last time, in whole seconds. */
+  get times(): Range | null {
+    const bounds = [this.record.log?.counted?.times, ...this.segments.map(({ entry }) => entry.times)];
+    const known = bounds.filter((times) => !!times);
+    if (known.length === 0) return null;
+    return known.reduce((a, b) => [Math.min(a[0], b[0]), Math.max(a[1], b[1])]);
+  }
+
+  /** Other segments under the same record and indexes, to query what is not committed. */
+  withSegments(segments: Segment[]): Version {
+    return new Version(this.schema, this.record, inOrder(segments), this.indexes);
   }
 
   /** The groups of which `table` holds every row. */

@@ -2,7 +2,7 @@ import { bytesAt, STORED, type Batch, type Rows } from './batch';
 import { gatherBytes, gatherNumbers, sameBytes } from './batch-kernels';
 import { concatRows } from './batch-slices';
 import { conflict, type Statement } from './conflict';
-import type { ColumnSchema, Schema, TableSchema } from './schema';
+import { columnOf, type ColumnSchema, type Schema, type TableSchema } from './schema';
 
 /**
  * Sorts the rows and makes one of all that share a key: known values fill nulls, and different ones conflict.
@@ -24,8 +24,10 @@ export function mergeRows(table: TableSchema, parts: Rows[], inputLabels: readon
   const keys = rows.keys.map((key) => gatherNumbers(key, firsts));
   const merged: Rows = { length: firsts.length, keys, origins, numbers: {}, bytes: {} };
 
-  for (const [name, column] of Object.entries(table.columns)) {
-    if (!(name in rows.numbers || name in rows.bytes)) continue;
+  // In the schema's order first, so that a conflict is told by its hash rather than by what follows from that.
+  const present = { ...rows.numbers, ...rows.bytes };
+  for (const name of Object.keys({ ...table.columns, ...present }).filter((each) => each in present)) {
+    const column = columnOf(table, name);
     const compare = comparer(rows, name, column);
     const picks = firsts.slice();
     for (let i = 0; i < repeats.length; i += 2) {
@@ -102,7 +104,7 @@ function comparer(rows: Rows, name: string, { type, merge }: ColumnSchema): Comp
 }
 
 export function statement(table: TableSchema, rows: Rows, name: string, row: number): Statement {
-  const { type, show = (value) => `0x${value.toString('hex')}` } = table.columns[name];
+  const { type, show = (value) => `0x${value.toString('hex')}` } = columnOf(table, name);
   const bytes = bytesAt(rows.bytes[name], row);
   return {
     origin: rows.origins[row],

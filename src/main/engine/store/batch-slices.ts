@@ -1,6 +1,7 @@
 import { firstWhere } from '../../../shared/ranges';
 import { byteSize, type Batch, type BytesColumn, type Rows } from './batch';
 import { concatBytes, concatNumbers, gatherBytes, gatherNumbers, nullBytes } from './batch-kernels';
+import { consecutive } from './row-numbers';
 import { fill, type Settings } from './settings';
 
 function mapValues<T>(columns: Record<string, T>, change: (column: T) => T): Record<string, T> {
@@ -58,18 +59,39 @@ export function sliceGroups(batch: Batch, first: number, last: number): Batch {
   });
 }
 
+function pickRows(rows: Rows, picks: Uint32Array): Rows {
+  return mapRows(
+    rows,
+    (column) => gatherNumbers(column, picks),
+    (column) => gatherBytes(column, picks),
+  );
+}
+
 export function keepGroups(batch: Batch, kept: ReadonlySet<number>): Batch {
   if (kept.size === batch[0].length) return batch;
-  return batch.map((rows) => {
-    const picked: number[] = [];
-    for (let row = 0; row < rows.length; row++) if (kept.has(rows.keys[0][row])) picked.push(row);
-    const picks = Uint32Array.from(picked);
-    return mapRows(
+  return batch.map((rows) =>
+    pickRows(
       rows,
-      (column) => gatherNumbers(column, picks),
-      (column) => gatherBytes(column, picks),
+      consecutive(0, rows.length).filter((row) => kept.has(rows.keys[0][row])),
+    ),
+  );
+}
+
+/** The `events` with tables above them that hold nothing but their keys. */
+export function withBareParents(events: Rows): Batch {
+  const parents = events.keys.slice(1).map((_, table) => {
+    const keys = events.keys.slice(0, table + 1);
+    const firsts = consecutive(0, events.length).filter((row) =>
+      keys.some((key) => key[row] !== key[row - 1]),
     );
+    return pickRows({ ...events, keys, numbers: {}, bytes: {} }, firsts);
   });
+  return [...parents, events];
+}
+
+/** Some events of a batch whose other tables hold nothing but keys. */
+export function keepEvents(batch: Batch, rows: Uint32Array): Batch {
+  return withBareParents(pickRows(batch[batch.length - 1], rows));
 }
 
 export function fillOf(settings: Settings, batch: Batch): number {

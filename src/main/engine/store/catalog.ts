@@ -6,8 +6,8 @@ export const CATALOG_FOLDER = 'catalog';
 /** Of the catalog, the tail and segments. Derived data has versions of its own. */
 const STORE_FORMAT = '1';
 
-/** Keys are `SECTION/DATASET/ID`. The tail and counters hold bytes, the others JSON. */
-export type Section = 'dataset' | 'segment' | 'tail' | 'index' | 'counters';
+/** Keys are `SECTION/DATASET/ID`. The tail, counters and summary hold bytes, the others JSON. */
+export type Section = 'dataset' | 'segment' | 'tail' | 'index' | 'counters' | 'summary' | 'last';
 
 /** A value of null deletes the key. */
 export type CatalogWrite = [section: Section, id: string, value: Uint8Array | object | null];
@@ -51,6 +51,24 @@ export class Catalog {
 
   get(section: Section, dataset: string, id: string): Uint8Array | undefined {
     return this.db.getSync(`${section}/${dataset}/${id}`);
+  }
+
+  getRecords<T>(section: Section, dataset: string, ids: string[]): Promise<(T | undefined)[]> {
+    const keys = ids.map((id) => `${section}/${dataset}/${id}`);
+    return this.db.getMany<string, T>(keys, { valueEncoding: 'json' });
+  }
+
+  /** Deletes a section's keys of all datasets but those to `keep`, in bounded memory. */
+  async sweep(section: Section, keep: (dataset: string) => boolean): Promise<void> {
+    const { gte, lt } = under(`${section}/`);
+    for (let from = gte; ;) {
+      const [key] = await this.db.keys({ gte: from, lt, limit: 1 }).all();
+      if (key === undefined) return;
+      const dataset = key.split('/')[1];
+      const range = under(`${section}/${dataset}/`);
+      if (!keep(dataset)) await this.db.clear(range);
+      from = range.lt;
+    }
   }
 
   async ids(section: Section, dataset: string): Promise<string[]> {

@@ -42,7 +42,7 @@ export function writeDictionary(
 }
 
 /** Numbers the distinct values from 1 in order of appearance. */
-function findDistinct(column: BytesColumn): {
+export function findDistinct(column: BytesColumn): {
   ids: Uint32Array;
   firstRows: Uint32Array;
   prints: Uint32Array;

@@ -1,8 +1,6 @@
 import { mkdir, mkdtemp, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DATA_FOLDER, FILE_TYPES } from './storage';
-
-const SCRATCH_FOLDER = 'scratch';
+import { DATA_FOLDER, FILE_TYPES, SCRATCH_FOLDER } from './storage';
 
 /** Files are written in a scratch folder and move to the data folder just before their commit. */
 export class Folders {

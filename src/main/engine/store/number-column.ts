@@ -63,6 +63,28 @@ function unpack(page: Buffer, base: number, width: number, at: number): number {
   return packed === 0 ? NaN : base + packed - 1;
 }
 
+function framedSize(rows: number, width: number): number {
+  return BASE_BYTES + rows * width + CHECKSUM_BYTES;
+}
+
+/** A whole column, in one read. */
+export function readNumbers<T extends Values>(
+  source: ByteSource,
+  layout: NumberLayout,
+  Type: ArrayType<T>,
+): T {
+  const { position, length, pageRows, width } = layout;
+  const bytes = source.read(position, Math.ceil(length / pageRows) * framedSize(0, width) + length * width);
+  const pageSize = framedSize(pageRows, width);
+  const values = new Type(length);
+  for (let start = 0, row = 0; start < bytes.length; start += pageSize) {
+    const page = checkPage(source, bytes.subarray(start, start + pageSize), position + start);
+    const base = page.readDoubleLE();
+    for (let at = BASE_BYTES; at < page.length; at += width) values[row++] = unpack(page, base, width, at);
+  }
+  return values;
+}
+
 /** Reads into `Uint32Array` for codes and row numbers, and into `Float64Array` (NaN for null) otherwise. */
 export class NumberReader<T extends Values> {
   readonly length: number;
@@ -80,7 +102,7 @@ export class NumberReader<T extends Values> {
   ) {
     this.length = layout.length;
     this.wholeKey = storage.reserveKeys();
-    this.pageSize = this.framedSize(layout.pageRows);
+    this.pageSize = framedSize(layout.pageRows, layout.width);
   }
 
   at(row: number): number {
@@ -104,14 +126,10 @@ export class NumberReader<T extends Values> {
     return values;
   }
 
-  private framedSize(rows: number): number {
-    return BASE_BYTES + rows * this.layout.width + CHECKSUM_BYTES;
-  }
-
   private turnTo(index: number): void {
-    const { position, pageRows } = this.layout;
+    const { position, pageRows, width } = this.layout;
     const key = this.wholeKey + 1 + index;
-    const size = this.framedSize(Math.min(pageRows, this.length - index * pageRows));
+    const size = framedSize(Math.min(pageRows, this.length - index * pageRows), width);
     this.page =
       this.storage.cached<Buffer>(key) ??
       this.storage.remember(key, readPage(this.source, position + index * this.pageSize, size), size);
@@ -120,15 +138,7 @@ export class NumberReader<T extends Values> {
   }
 
   private decodeAll(): T {
-    const { position, pageRows, width } = this.layout;
-    const pages = Math.ceil(this.length / pageRows);
-    const bytes = this.source.read(position, pages * this.framedSize(0) + this.length * width);
-    const values = new this.Type(this.length);
-    for (let start = 0, row = 0; start < bytes.length; start += this.pageSize) {
-      const page = checkPage(this.source, bytes.subarray(start, start + this.pageSize), position + start);
-      const base = page.readDoubleLE();
-      for (let at = BASE_BYTES; at < page.length; at += width) values[row++] = unpack(page, base, width, at);
-    }
+    const values = readNumbers(this.source, this.layout, this.Type);
     return this.storage.remember(this.wholeKey, values, values.byteLength);
   }
 }

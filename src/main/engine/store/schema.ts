@@ -20,6 +20,7 @@ export interface TableSchema {
   name: string;
   /** One row, in messages. */
   noun: string;
+  /** Any other name is a column of bytes with a dictionary of its own. */
   columns: Record<string, ColumnSchema>;
 }
 
@@ -33,22 +34,30 @@ export const KEY = 'key';
 
 /**
  * Tables nest: a row of table `n` has an order key of `n + 1` whole numbers, the first `n` of which name its
- * parent. The last table holds the events. A row of the first table with all below it is a *group* (on a
- * chain, a block), and a group lives whole in one segment.
+ * parent. The last table holds the events. A row of the first table with all below it is a *group*: on a chain a
+ * block, in a log a second. Where rows merge by their key, as on a chain, a group lives whole in one segment.
  */
 export interface Schema {
   name: string;
   tables: TableSchema[];
-  /** Seconds since 1970, in the first table. They never fall as the key rises. */
+  /** Whole seconds since 1970, in the first table. They never fall as the key rises. */
   time: ColumnRef;
+  /** The nanoseconds after them. */
+  nanos?: ColumnRef;
+  /** When an event's activity began, in seconds. */
+  start?: ColumnRef;
   /** An event column with a dictionary of its own. */
   type: ColumnRef;
-  /** The table whose rows are the cases. */
-  caseTable: number;
+  /** The table whose rows are the cases, or an event column with a dictionary that names them. */
+  cases: number | ColumnRef;
   /** Columns of the first table: the `previous` of group n + 1 must equal the `own` of group n. */
   link?: { own: string; previous: string };
-  /** For each table, the groups that the rows themselves prove to be complete. */
-  provenComplete(batch: Batch): Range[][];
+  /** For each table, the groups that the rows themselves prove to be complete. Absent if none can be missing. */
+  provenComplete?(batch: Batch): Range[][];
+}
+
+export function columnOf({ columns }: TableSchema, name: string): ColumnSchema {
+  return columns[name] ?? { type: 'bytes', dictionary: name };
 }
 
 export function eventTable(schema: Schema): number {

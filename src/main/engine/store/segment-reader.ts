@@ -3,7 +3,7 @@ import { BytesReader } from './bytes-column';
 import { Dictionary } from './dictionary';
 import { NumberReader } from './number-column';
 import { readFooter } from './paged-file';
-import { KEY, type Schema } from './schema';
+import { columnOf, KEY, type Schema } from './schema';
 import { PARENT, type SegmentFooter } from './segment-writer';
 import type { ByteSource, Storage } from './storage';
 
@@ -43,6 +43,12 @@ export class SegmentReader {
     return column;
   }
 
+  /** The columns of a table that have a value here. */
+  columnNames(table: number): string[] {
+    const { numbers, bytes } = this.footer.tables[table];
+    return Object.keys({ ...numbers, ...bytes }).filter((name) => name !== KEY && name !== PARENT);
+  }
+
   parentOf(table: number, row: number): number {
     return this.parents[table - 1].at(row);
   }
@@ -76,7 +82,7 @@ export class SegmentReader {
     const { numbers, bytes } = this.footer.tables[table];
     if (name in bytes) return { type: 'bytes', values: new BytesReader(storage, source, bytes[name]) };
     if (!(name in numbers)) return { type: 'null' };
-    const shared = this.schema.tables[table].columns[name].dictionary;
+    const shared = columnOf(this.schema.tables[table], name).dictionary;
     if (!shared)
       return { type: 'number', values: new NumberReader(storage, source, numbers[name], Float64Array) };
     const dictionary =

@@ -24,7 +24,7 @@ export function readRows(reader: SegmentReader, table: number, ranges: Range[]):
     numbers: {},
     bytes: {},
   };
-  for (const name of Object.keys(reader.schema.tables[table].columns)) {
+  for (const name of reader.columnNames(table)) {
     const column = reader.column(table, name);
     if (column.type === 'number') rows.numbers[name] = column.values.gather(picks);
     if (column.type === 'bytes') rows.bytes[name] = readValues(column.values, picks);
@@ -36,7 +36,7 @@ export function readRows(reader: SegmentReader, table: number, ranges: Range[]):
   return rows;
 }
 
-function readValues(values: BytesReader, rows: Uint32Array): BytesColumn {
+export function readValues(values: BytesReader, rows: Uint32Array): BytesColumn {
   if (rows.length > values.length / 8) return gatherBytes(values.all(), rows);
   const builder = new BytesBuilder();
   rows.forEach((row, index) => {

@@ -7,7 +7,7 @@ import { writeBytes, type BytesLayout } from './bytes-column';
 import { writeDictionary, type DictionaryLayout } from './dictionary';
 import { writeNumbers, type NumberLayout } from './number-column';
 import { PageWriter } from './paged-file';
-import { KEY, type ColumnRef, type Schema } from './schema';
+import { columnOf, eventTable, KEY, type ColumnRef, type Schema } from './schema';
 
 export const PARENT = 'parent';
 
@@ -36,6 +36,8 @@ export interface SegmentEntry {
   /** Bounds on the times, if any is known, and ranges that hold every group without one. */
   times: Range | null;
   undated: Range[];
+  /** Bounds on the last part of the events' keys. In a log that is the order of arrival. */
+  lastKeys: Range;
 }
 
 /** `batch` is sorted, merged and not empty. */
@@ -58,7 +60,7 @@ export function encodeSegment(
     }
     for (const [column, values] of Object.entries(rows.bytes)) {
       if (!values.valid.includes(1)) continue;
-      const { dictionary } = schema.tables[table].columns[column];
+      const { dictionary } = columnOf(schema.tables[table], column);
       if (dictionary) coded.set(dictionary, [...(coded.get(dictionary) ?? []), { table, column, values }]);
       else bytes[column] = writeBytes(writer, values, pageRows);
     }
@@ -96,7 +98,8 @@ function parentRows(parents: Rows, children: Rows): Uint32Array {
 
 function describe(schema: Schema, batch: Batch, bytes: number, pageRows: number): SegmentEntry {
   const [groups] = batch[0].keys;
-  const times: Float64Array | undefined = batch[0].numbers[schema.time.column];
+  const times: Float64Array | undefined =
+    schema.time.column === KEY ? groups : batch[0].numbers[schema.time.column];
   const bounds: Range = [Infinity, -Infinity];
   const undatedRows: Range[] = [];
   for (let row = 0; row < groups.length; row++) {
@@ -104,6 +107,11 @@ function describe(schema: Schema, batch: Batch, bytes: number, pageRows: number)
     if (Number.isNaN(time)) extend(undatedRows, row);
     if (time < bounds[0]) bounds[0] = time;
     if (time > bounds[1]) bounds[1] = time;
+  }
+  const lastKeys: Range = [Number.MAX_SAFE_INTEGER, 0];
+  for (const key of batch[eventTable(schema)].keys[eventTable(schema)]) {
+    if (key < lastKeys[0]) lastKeys[0] = key;
+    if (key > lastKeys[1]) lastKeys[1] = key;
   }
   const rows = batch.map(({ length }) => length);
   return {
@@ -116,8 +124,9 @@ function describe(schema: Schema, batch: Batch, bytes: number, pageRows: number)
     hidden: [],
     first: groups[0],
     last: groups[groups.length - 1],
-    complete: schema.provenComplete(batch),
+    complete: schema.provenComplete?.(batch) ?? [],
     times: bounds[0] <= bounds[1] ? bounds : null,
     undated: undatedRows.map(([from, to]) => [groups[from], groups[to]]),
+    lastKeys,
   };
 }

@@ -3,7 +3,7 @@ import { asBuffer } from './batch';
 import type { Schema } from './schema';
 import { SegmentReader } from './segment-reader';
 import type { SegmentEntry } from './segment-writer';
-import { memorySource, type Storage } from './storage';
+import { fileName, memorySource, type Storage } from './storage';
 
 /** About what a reader holds: its footer, and the current page of each column. */
 const READER_BYTES = 96 * 1024;
@@ -12,6 +12,10 @@ const READER_BYTES = 96 * 1024;
 export interface SegmentData {
   entry: SegmentEntry;
   tail?: Uint8Array;
+}
+
+export function filesOf(segments: readonly SegmentData[]): string[] {
+  return segments.filter(({ tail }) => !tail).map(({ entry }) => fileName('segment', entry.id));
 }
 
 /** A sealed segment or a batch of the tail, as one version of a dataset sees it. Immutable. */

@@ -20,6 +20,8 @@ export interface Settings {
   /** The most pages in a bloom window, and keys in a run. */
   windowPages: number;
   runKeys: number;
+  /** Events that are sorted by case at a time. More than that spill. */
+  sortRows: number;
 }
 
 /** Sizes every buffer and cache from one budget. */
@@ -35,6 +37,7 @@ export function settingsFor(memoryBytes = 1024 * MIB): Settings {
     tailBatches: 32,
     windowPages: 8192,
     runKeys: memoryBytes / 512,
+    sortRows: memoryBytes / 256,
   };
 }
 

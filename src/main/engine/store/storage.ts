@@ -6,6 +6,7 @@ import { hasCode, WakelineError } from '../../../shared/errors';
 export const FILE_TYPES = ['segment', 'keys', 'bloom'] as const;
 export type FileType = (typeof FILE_TYPES)[number];
 export const DATA_FOLDER = 'data';
+export const SCRATCH_FOLDER = 'scratch';
 
 const OPEN_FILES = 128;
 const KEYS_PER_OWNER = 2 ** 24;
@@ -47,7 +48,7 @@ export class Storage {
 
   constructor(
     readonly directory: string,
-    cacheBytes: number,
+    readonly cacheBytes: number,
   ) {
     this.cache = new LRUCache({ maxSize: Math.ceil(cacheBytes) });
   }

@@ -1,14 +1,16 @@
 import { sizeOf, type Range } from '../../../shared/ranges';
-import { bytesOf, type SegmentReader } from './segment-reader';
+import type { Segment } from './segment';
+import { bytesOf } from './segment-reader';
 
 /** One row of a segment. Its values are read as they are asked for. */
 export class StoredRow {
   readonly key: number[];
 
   constructor(
-    private readonly reader: SegmentReader,
+    readonly segment: Segment,
     readonly table: number,
     readonly row: number,
+    private readonly reader = segment.open(),
   ) {
     this.key = reader.keyOf(table, row);
   }
@@ -24,7 +26,12 @@ export class StoredRow {
   }
 
   parent(): StoredRow {
-    return new StoredRow(this.reader, this.table - 1, this.reader.parentOf(this.table, this.row));
+    return new StoredRow(
+      this.segment,
+      this.table - 1,
+      this.reader.parentOf(this.table, this.row),
+      this.reader,
+    );
   }
 
   /** The rows of `table` below this one. */
@@ -41,7 +48,7 @@ export class StoredRow {
     const length = Math.min(limit, last - first + 1 - offset);
     return Array.from(
       { length },
-      (_, index) => new StoredRow(this.reader, this.table + 1, first + offset + index),
+      (_, index) => new StoredRow(this.segment, this.table + 1, first + offset + index, this.reader),
     );
   }
 }

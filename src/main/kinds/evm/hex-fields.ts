@@ -1,8 +1,7 @@
-import type { Bound } from '../../../shared/query/filter';
+import type { Bound, Term } from '../../../shared/query/filter';
 import { badQuery } from '../../../shared/query/tokens';
-import type { Field } from '../../engine/query/bind';
-import { readWholeNumber } from '../../engine/query/ordered-fields';
-import type { Predicate } from '../../engine/query/predicate';
+import { readWholeNumber } from '../../engine/query/intervals';
+import type { ColumnTest } from '../../engine/query/predicate';
 import type { ColumnRef } from '../../engine/store/schema';
 
 const ADDRESS_PADDING = '0'.repeat(24);
@@ -59,13 +58,19 @@ function readNumber(text: string): Buffer | undefined {
   return digits === undefined ? undefined : readExactly(64, digits.padStart(64, '0'));
 }
 
-export function startsWith(ref: ColumnRef, prefixes: string[]): Predicate {
-  const test = (value: Buffer): boolean =>
-    prefixes.some((prefix) => value.toString('hex', 0, Math.ceil(prefix.length / 2)).startsWith(prefix));
-  return { op: 'passes', ref, test };
+export function startsWith(ref: ColumnRef, prefixes: string[]): ColumnTest {
+  const starts = prefixes.map((prefix) => Uint8Array.from(prefix, (digit) => parseInt(digit, 16)));
+  const hasStart = (value: Buffer, digits: Uint8Array): boolean => {
+    // From the end, where values that are padded with zeros differ.
+    let at = digits.length - 1;
+    if (at >= value.length * 2) return false;
+    while (at >= 0 && digits[at] === ((value[at >> 1] >> (at & 1 ? 0 : 4)) & 15)) at--;
+    return at < 0;
+  };
+  return { op: 'passes', ref, test: (value) => starts.some((digits) => hasStart(value, digits)) };
 }
 
-export function hexField(ref: ColumnRef, syntax: HexSyntax): Field {
+export function hexField(ref: ColumnRef, syntax: HexSyntax): (term: Term) => ColumnTest {
   return (term) => {
     const refuse = (expected: string, value: string): never => {
       throw badQuery(`"${term.field}" takes ${expected}, not "${value}".`);

@@ -1,16 +1,20 @@
 import type { Kind } from '../kind';
-import { HASH } from './hex-fields';
-import { nameType } from './labels';
-import { toBlock, toEvent, toTransaction } from './records';
+import { toEvent } from './records';
+import { resolve } from './resolve';
 import { evmSchema } from './schema';
+import { ACTIVITY_CHOICES, CASE_CHOICES, evmView } from './view';
 import { evmVocabulary } from './vocabulary';
 
 export const evm: Kind = {
+  name: 'evm',
   schema: evmSchema,
-  vocabulary: evmVocabulary,
-  nameType,
-  readKey: (text) => HASH.read(text),
-  toBlock,
-  toTransaction,
-  toEvent,
+  dialect: ({ zone }) => ({
+    vocabulary: evmVocabulary(zone),
+    attributes: [],
+    caseFields: CASE_CHOICES,
+    activityFields: ACTIVITY_CHOICES,
+    view: evmView,
+    toEvent,
+  }),
+  resolve,
 };

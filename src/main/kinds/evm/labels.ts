@@ -8,8 +8,9 @@ export const LABEL_DIGITS = 8;
 
 let labels: Map<string, string> | undefined;
 
+/** Of a signature with or without the names of its parameters. */
 export function topicOf(signature: string): Buffer {
-  return Buffer.from(keccak_256(Buffer.from(signature)));
+  return Buffer.from(keccak_256(Buffer.from(signature.replaceAll(', ', ',').replace(/ \w+/g, ''))));
 }
 
 /** By first topic, in plain hex. */

@@ -91,7 +91,7 @@ export const evmSchema: Schema = {
   ],
   time: { table: BLOCKS, column: 'time' },
   type: { table: EVENTS, column: 'topic0' },
-  caseTable: TRANSACTIONS,
+  cases: TRANSACTIONS,
   link: { own: 'hash', previous: 'parentHash' },
   provenComplete,
 };

@@ -3,6 +3,7 @@ import type { Field, Vocabulary } from '../../engine/query/bind';
 import { numberField, timeField } from '../../engine/query/ordered-fields';
 import { anyOf, EVERYTHING, type Predicate } from '../../engine/query/predicate';
 import { KEY, type ColumnRef } from '../../engine/store/schema';
+import { ARGUMENT_NAMES, argumentField } from './arguments';
 import { ADDRESS, BYTES, HASH, hexDigits, hexField, startsWith, WORD } from './hex-fields';
 import { ANONYMOUS, knownLabels, LABEL_DIGITS } from './labels';
 import { BLOCKS, EVENTS, evmSchema, TOPICS, TRANSACTIONS } from './schema';
@@ -28,7 +29,7 @@ function typesAbbreviated(text: string): Predicate[] {
   return digits?.length === LABEL_DIGITS ? [startsWith(TYPE, [digits])] : [];
 }
 
-const typeField: Field = (term) => {
+export const typeField: Field = (term) => {
   if (term.op === 'has') return EVERYTHING;
   if (term.op === 'range') throw badQuery('"type" takes a name or a first topic, but no range.');
   const { op, value } = term;
@@ -38,13 +39,13 @@ const typeField: Field = (term) => {
   return anyOf(typesLabelled((label) => (op === 'equals' ? label === value : label.startsWith(value))));
 };
 
-const transactionField = hexField(ofTransaction('hash'), HASH);
+const hashField = hexField(ofTransaction('hash'), HASH);
 
 /** A transaction whose hash is unknown goes by `BLOCK-TX`. */
-const caseField: Field = (term) => {
+export const transactionField: Field = (term) => {
   if (term.op === 'has') return EVERYTHING;
   const position = term.op === 'equals' ? /^(\d+)-(\d+)$/.exec(term.value) : null;
-  if (!position) return transactionField(term);
+  if (!position) return hashField(term);
   const operands = [BLOCKS, TRANSACTIONS].map((table) =>
     numberField({ table, column: KEY })({ op: 'equals', field: term.field, value: position[table + 1] }),
   );
@@ -69,21 +70,21 @@ function words(text: string): Predicate {
   ]);
 }
 
-export const evmVocabulary: Vocabulary = {
-  fields: {
+export function evmVocabulary(zone: string): Vocabulary {
+  const fields = {
     type: typeField,
-    time: timeField(evmSchema.time),
-    case: caseField,
+    time: timeField(evmSchema, zone),
     address: hexField(ofEvent('address'), ADDRESS),
     ...Object.fromEntries(TOPICS.map((column) => [column, hexField(ofEvent(column), WORD)])),
     data: hexField(ofEvent('data'), BYTES),
     block: numberField({ table: BLOCKS, column: KEY }),
     blockHash: hexField(BLOCK_HASH, HASH),
-    tx: transactionField,
+    tx: hashField,
     txIndex: numberField(ofTransaction(KEY)),
     'tx.from': hexField(ofTransaction('from'), ADDRESS),
     'tx.to': hexField(ofTransaction('to'), ADDRESS),
     logIndex: numberField(ofEvent(KEY)),
-  },
-  words,
-};
+    ...Object.fromEntries(ARGUMENT_NAMES.map((name) => [`arg.${name}`, argumentField(name)])),
+  };
+  return { fields: new Map(Object.entries(fields)), words };
+}

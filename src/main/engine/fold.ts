@@ -1,0 +1,111 @@
+// With the raw log off, events are folded into the summary at commit. Each case's last event is all that is kept.
+import type { Dataset } from './dataset';
+import { typeMapper, type CaseBlock } from './mining/case-block';
+import { sortByCase } from './mining/case-sort';
+import { countCases, countEvent } from './mining/counting';
+import { dayClock } from './mining/day-clock';
+import type { Analysis } from './mining/perspective';
+import { Tally } from './mining/tally';
+import { columnDimension } from './query/dimension';
+import { Places } from './query/marks';
+import { bytesAt } from './store/batch';
+
+type LastEvent = [time: number, type: string];
+
+export interface Folded {
+  /** To add to the summary. */
+  tally: Tally;
+  lastEvents: Map<string, LastEvent>;
+  events: number;
+  late: number;
+  /** Events up to one that equals their case's last: the input goes over ground that was counted. */
+  repeats: number;
+}
+
+/** Cases as plain lists, to be counted like any others. */
+class Sequences {
+  private readonly offsets = [0];
+  private readonly types: number[] = [];
+  private readonly times: number[] = [];
+  private readonly starts: number[] = [];
+
+  push(type: number, time: number, start: number): void {
+    this.types.push(type);
+    this.times.push(time);
+    this.starts.push(start);
+  }
+
+  endCase(): void {
+    this.offsets.push(this.types.length);
+  }
+
+  toBlock(typeTable: Tally): CaseBlock {
+    const times = Float64Array.from(this.times);
+    return {
+      offsets: Uint32Array.from(this.offsets),
+      types: Uint32Array.from(this.types),
+      typeCount: typeTable.types.length,
+      typeOf: (id) => typeTable.types[id],
+      times: () => times,
+      starts: Float64Array.from(this.starts),
+      isInstant: false,
+      places: () => new Uint32Array(0),
+    };
+  }
+}
+
+/** `generation` names the stored last events. With `skipsRepeats`, repeats are left out rather than counted again. */
+export async function fold(
+  dataset: Dataset,
+  analysis: Analysis,
+  generation: string,
+  skipsRepeats: boolean,
+): Promise<Folded> {
+  const { schema, record, segments } = analysis.version;
+  if (typeof schema.cases === 'number') throw new Error('Only a log can be folded.');
+  const clock = dayClock(record.zone);
+  const folded: Folded = { tally: new Tally(), lastEvents: new Map(), events: 0, late: 0, repeats: 0 };
+  const { tally } = folded;
+  const counted = new Tally();
+
+  for await (const block of sortByCase(analysis, columnDimension(schema.cases), Places.of(segments).length)) {
+    const { offsets, types, starts, names } = block;
+    const times = block.times();
+    const idOf = typeMapper(block, (type) => tally.idOf(type));
+    const keys = Array.from(
+      offsets.subarray(1),
+      (_, each) => `${generation}/${bytesAt(names, each)?.toString('base64')}`,
+    );
+    const stored = await dataset.parts.catalog.getRecords<LastEvent>('last', dataset.name, keys);
+    // A case goes on from its last event, which is counted again with it and then taken off as a case of its own.
+    const [continued, lastOnly] = [new Sequences(), new Sequences()];
+
+    stored.forEach((last, each) => {
+      let event = offsets[each];
+      const end = offsets[each + 1];
+      if (last) {
+        const [lastTime, lastType] = [last[0], tally.idOf(last[1])];
+        let repeatsEnd = event;
+        for (let at = event; at < end && times[at] <= lastTime; at++) {
+          if (times[at] === lastTime && idOf(types[at]) === lastType) repeatsEnd = at + 1;
+        }
+        folded.repeats += repeatsEnd - event;
+        if (skipsRepeats) event = repeatsEnd;
+        for (; event < end && times[event] < lastTime; event++, folded.late++, folded.events++) {
+          countEvent(tally, idOf(types[event]), clock(times[event]));
+        }
+        if (event === end) return;
+        for (const sequences of [continued, lastOnly]) sequences.push(lastType, lastTime, NaN);
+        lastOnly.endCase();
+      }
+      folded.events += end - event;
+      for (; event < end; event++) continued.push(idOf(types[event]), times[event], starts?.[event] ?? NaN);
+      continued.endCase();
+      folded.lastEvents.set(keys[each], [times[end - 1], block.typeOf(types[end - 1])]);
+    });
+    countCases(continued.toBlock(tally), tally, clock);
+    countCases(lastOnly.toBlock(tally), counted, clock);
+  }
+  tally.add(counted, -1);
+  return folded;
+}

@@ -1,0 +1,124 @@
+import { valueOf, type Coded } from '../query/dimension';
+import type { Marks } from '../query/marks';
+import { borrow } from '../store/arena';
+import type { BytesColumn } from '../store/batch';
+import { eventTable, type ColumnRef } from '../store/schema';
+import type { Segment } from '../store/segment';
+
+/** Some whole cases, each with its events in order. */
+export interface CaseBlock {
+  /** Where each case's events start, and where the last one's end. No case is empty. */
+  offsets: Uint32Array;
+  /** Codes, which `typeOf` turns into values in plain hex. */
+  types: Uint32Array;
+  typeCount: number;
+  typeOf(code: number): string;
+  /** Seconds, NaN where unknown. */
+  times(): Float64Array;
+  starts?: Float64Array;
+  /** All events of a case happen at once, whether or not it is known when. */
+  isInstant: boolean;
+  places(): Uint32Array;
+  /** Each case's value, if the block is as it was sorted. */
+  names?: BytesColumn;
+}
+
+export function numbersOf(
+  segment: Segment,
+  rows: Uint32Array,
+  ref: ColumnRef | undefined,
+): Float64Array | undefined {
+  const reader = segment.open();
+  const column = ref && reader.column(ref.table, ref.column);
+  if (!ref || column?.type !== 'number') return undefined;
+  return column.values.gather(reader.ancestors(eventTable(segment.schema), rows, ref.table));
+}
+
+export function timesOf(segment: Segment, rows: Uint32Array): Float64Array {
+  const seconds = numbersOf(segment, rows, segment.schema.time);
+  const nanos = numbersOf(segment, rows, segment.schema.nanos);
+  if (seconds && !nanos) return seconds;
+  const times = borrow(Float64Array, rows.length);
+  for (let i = 0; i < rows.length; i++) times[i] = seconds && nanos ? seconds[i] + nanos[i] / 1e9 : NaN;
+  return times;
+}
+
+export function typesOf(activities: Coded): Pick<CaseBlock, 'types' | 'typeCount' | 'typeOf'> {
+  return {
+    types: activities.codes,
+    typeCount: activities.values.valid.length + 1,
+    typeOf: (code) => valueOf(activities, code)?.toString('hex') ?? '',
+  };
+}
+
+/** Where cases are the rows of a table, a segment is in case order as it stands. */
+export function blockOfSegment(
+  segment: Segment,
+  rows: Uint32Array,
+  caseTable: number,
+  activities: Coded,
+  firstPlace: number,
+): CaseBlock {
+  const cases = segment.open().ancestors(eventTable(segment.schema), rows, caseTable);
+  const offsets = borrow(Uint32Array, rows.length + 1);
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) if (i === 0 || cases[i] !== cases[i - 1]) offsets[count++] = i;
+  offsets[count] = rows.length;
+  return {
+    offsets: offsets.subarray(0, count + 1),
+    ...typesOf(activities),
+    times: () => timesOf(segment, rows),
+    isInstant: true,
+    places: () => rows.map((row) => firstPlace + row),
+  };
+}
+
+export function pick<T extends Uint32Array | Float64Array>(values: T, picks: Uint32Array, into: T): T {
+  for (let i = 0; i < picks.length; i++) into[i] = values[picks[i]];
+  return into;
+}
+
+/** The marked events of a block, on loan. Their neighbours become adjacent, and cases left empty vanish. */
+export function keepMarked(block: CaseBlock, marks: Marks): CaseBlock {
+  const places = block.places();
+  const kept = borrow(Uint32Array, places.length);
+  const offsets = borrow(Uint32Array, block.offsets.length);
+  let length = 0;
+  let cases = 0;
+  offsets[0] = 0;
+  for (let each = 1, i = 0; each < block.offsets.length; each++) {
+    for (const end = block.offsets[each]; i < end; i++) {
+      kept[length] = i;
+      length += marks.at(places[i]);
+    }
+    if (length > offsets[cases]) offsets[++cases] = length;
+  }
+  const picks = kept.subarray(0, length);
+  return {
+    ...block,
+    names: undefined,
+    offsets: offsets.subarray(0, cases + 1),
+    types: pick(block.types, picks, borrow(Uint32Array, length)),
+    times: () => pick(block.times(), picks, borrow(Float64Array, length)),
+    starts: block.starts && pick(block.starts, picks, borrow(Float64Array, length)),
+    places: () => pick(places, picks, borrow(Uint32Array, length)),
+  };
+}
+
+/** A case runs from its first event's start, if it has one, to its last event. */
+export function startOfCase({ starts }: CaseBlock, times: Float64Array, from: number): number {
+  return starts && starts[from] < times[from] ? starts[from] : times[from];
+}
+
+export function secondsOfCase(block: CaseBlock, times: Float64Array, from: number, to: number): number {
+  return block.isInstant ? 0 : times[to - 1] - startOfCase(block, times, from);
+}
+
+/** Gives a block's type codes the ids of some larger table, each when it first comes up. */
+export function typeMapper(
+  block: Pick<CaseBlock, 'typeCount' | 'typeOf'>,
+  idOf: (type: string) => number,
+): (code: number) => number {
+  const ids = new Int32Array(block.typeCount).fill(-1);
+  return (code) => (ids[code] >= 0 ? ids[code] : (ids[code] = idOf(block.typeOf(code))));
+}

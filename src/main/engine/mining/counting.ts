@@ -1,0 +1,83 @@
+import type { Coded } from '../query/dimension';
+import type { Segment } from '../store/segment';
+import { numbersOf, typeMapper, typesOf, type CaseBlock } from './case-block';
+import { UNDATED, type DayClock } from './day-clock';
+import type { PairTable } from './pair-table';
+import { BOUNDARY, CASES, COUNT, SECONDS, TIMED, type Tally } from './tally';
+
+/** `row` is of the tally's pairs. `seconds` is NaN where there is no duration. */
+export type VisitStep = (row: number, seconds: number, event: number, caseIndex: number) => void;
+
+/** Visits every event of a block with its working time, every relation with its waiting time, and every start and end. */
+export function eachStep(block: CaseBlock, tally: Tally, visit: VisitStep): void {
+  const { offsets, types, starts, isInstant } = block;
+  const { pairs, eventRows } = tally;
+  const times = isInstant ? undefined : block.times();
+  const idOf = typeMapper(block, (type) => tally.idOf(type));
+  for (let each = 0, event = 0; each < offsets.length - 1; each++) {
+    let previous = BOUNDARY;
+    for (const end = offsets[each + 1]; event < end; event++) {
+      const type = idOf(types[event]);
+      let waiting = previous === BOUNDARY ? NaN : 0;
+      let working = NaN;
+      if (times) {
+        if (starts) working = Math.max(0, times[event] - starts[event]);
+        // Activities may overlap, and then nothing waits.
+        if (previous !== BOUNDARY) waiting = Math.max(0, times[event] - (working || 0) - times[event - 1]);
+      }
+      visit(eventRows[type], working, event, each);
+      visit(pairs.rowOf(previous, type), waiting, event, each);
+      previous = type;
+    }
+    visit(pairs.rowOf(previous, BOUNDARY), NaN, event - 1, each);
+  }
+}
+
+function addStep(table: PairTable, row: number, seconds: number): void {
+  table.add(row, COUNT, 1);
+  if (Number.isNaN(seconds)) return;
+  table.add(row, TIMED, 1);
+  table.add(row, SECONDS, seconds);
+}
+
+/** Counts a block's cases, and with a `clock` also by day. */
+export function countCases(block: CaseBlock, tally: Tally, clock?: DayClock): void {
+  const { pairs, daily } = tally;
+  const times = clock && block.times();
+  // For each row, the last case that it was counted in, + 1.
+  let lastCases = new Int32Array(pairs.firsts.length);
+  eachStep(block, tally, (row, seconds, event, caseIndex) => {
+    addStep(pairs, row, seconds);
+    if (row >= lastCases.length) {
+      const known = lastCases;
+      (lastCases = new Int32Array(pairs.firsts.length)).set(known);
+    }
+    if (lastCases[row] !== caseIndex + 1) pairs.add(row, CASES, 1);
+    lastCases[row] = caseIndex + 1;
+    if (clock && times) addStep(daily, daily.rowOf(clock(times[event]), row), seconds);
+  });
+}
+
+/** Counts one event that is in no relation. */
+export function countEvent(tally: Tally, type: number, day: number): void {
+  const row = tally.eventRows[type];
+  tally.pairs.add(row, COUNT, 1);
+  tally.daily.add(tally.daily.rowOf(day, row), COUNT, 1);
+}
+
+/** Counts events by day and type, which needs no case order. */
+export function countDays(
+  segment: Segment,
+  rows: Uint32Array,
+  activities: Coded,
+  tally: Tally,
+  clock: DayClock,
+): void {
+  const idOf = typeMapper(typesOf(activities), (type) => tally.idOf(type));
+  const times = numbersOf(segment, rows, segment.schema.time);
+  let day = UNDATED;
+  for (let i = 0; i < rows.length; i++) {
+    if (times && (i === 0 || times[i] !== times[i - 1])) day = clock(times[i]);
+    countEvent(tally, idOf(activities.codes[i]), day);
+  }
+}

@@ -1,0 +1,60 @@
+import type { Event, Replies } from '../../shared/replies';
+import type { Request } from '../../shared/requests';
+import { eachCaseBlock } from '../engine/mining/case-order';
+import { requireEvents } from '../engine/mining/counted';
+import { Places } from '../engine/query/marks';
+import type { ExportSource } from './export-source';
+import { writeExport } from './export/write-export';
+import type { Host } from './host';
+import { count, graph, listEvents, toEvents } from './queries';
+import { select, type Selection } from './selection';
+import { summarise } from './summaries';
+
+const BATCH_EVENTS = 4096;
+
+async function* byTime(selection: Selection): AsyncGenerator<Event[]> {
+  let cursor: string | null = null;
+  do {
+    const page: Awaited<ReturnType<typeof listEvents>> = await listEvents(selection, {
+      limit: BATCH_EVENTS,
+      oldestFirst: true,
+      cursor,
+    });
+    if (page.events.length > 0) yield page.events;
+    cursor = page.next;
+  } while (cursor !== null);
+}
+
+async function* byCase(selection: Selection): AsyncGenerator<Event[]> {
+  requireEvents(selection.version, 'export of events');
+  const numbering = Places.of(selection.version.segments);
+  const blocks: Uint32Array[] = [];
+  await eachCaseBlock(selection, (block) => blocks.push(block.places().slice()));
+  for (const places of blocks) {
+    for (let from = 0; from < places.length; from += BATCH_EVENTS) {
+      yield toEvents(
+        selection,
+        Array.from(places.subarray(from, from + BATCH_EVENTS), (place) => numbering.eventAt(place)),
+      );
+    }
+  }
+}
+
+export function exportView(
+  { engine, jobs }: Host,
+  request: Request<'export'>,
+  signal: AbortSignal,
+): Promise<Replies['export']> {
+  return jobs.run(request, signal, (control) =>
+    select(engine, request, control.signal, (selection, counters) => {
+      const source: ExportSource = {
+        dataset: summarise(engine, request.dataset, selection.version),
+        hasStarts: selection.version.record.log?.hasStarts ?? false,
+        count: () => count(selection, counters),
+        events: (order) => (order === 'time' ? byTime : byCase)(selection),
+        graph: () => graph(selection, counters),
+      };
+      return writeExport(source, request, control);
+    }),
+  );
+}

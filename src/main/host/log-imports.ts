@@ -1,0 +1,126 @@
+import { WakelineError } from '../../shared/errors';
+import type { ImportReport, Notice, Replies } from '../../shared/replies';
+import type { Request } from '../../shared/requests';
+import type { Engine } from '../engine/engine';
+import { blankLog, LogWriter, type Incoming, type LogCommitted } from '../engine/log-writer';
+import { Pace } from '../engine/query/pace';
+import type { Workshop } from '../engine/workshop';
+import { uniteAttributes } from '../kinds/log/attributes';
+import type { Input } from '../sources/files/inputs';
+import type { JobControl } from './jobs';
+import { bindSelection } from './selection';
+import { stageLogFiles } from './stage-log-files';
+import { rowCountsOf, summarise } from './summaries';
+import type { Tasks } from './tasks';
+
+export function importLog(
+  engine: Engine,
+  workshop: Workshop<Tasks>,
+  inputs: Input[],
+  request: Request<'import'>,
+  control: JobControl,
+): Promise<ImportReport> {
+  const dataset = engine.datasetFor(request.dataset, 'log');
+  const { ignore, onOverlap } = request;
+  // Held from the start, since the events are numbered as they are parsed.
+  return LogWriter.use(dataset, workshop, control.signal, async (writer) => {
+    const { record } = writer.version;
+    const before = record.log ?? blankLog();
+    if (before.counted && request.keepEvents)
+      throw new WakelineError('BAD_REQUEST', `The raw log of "${record.name}" is off for good.`);
+    const zone = request.zone ?? record.zone;
+    const { files, staged, notices } = await stageLogFiles(
+      workshop,
+      inputs,
+      { ...request, zone },
+      before.nextSequence,
+      control,
+    );
+    const segments = staged.flatMap((each) => each.segments);
+    if (segments.length === 0) {
+      throw new WakelineError(
+        'BAD_FILE',
+        `There is nothing to import. ${notices[0]?.message ?? `${inputs[0].name} holds no events.`}`,
+      );
+    }
+    control.report('merging', 0);
+
+    const log = {
+      ...before,
+      nextSequence: files[files.length - 1].sequences[1] + 1,
+      attributes: uniteAttributes([...before.attributes, ...staged.flatMap(({ attributes }) => attributes)]),
+      hasStarts: before.hasStarts || staged.some(({ hasStarts }) => hasStarts),
+    };
+    const incoming: Incoming = {
+      segments,
+      files: files.map(({ name, sequences }) => ({ name, firstSequence: sequences[0] })),
+      record: { ...record, zone: record.log ? record.zone : zone, log },
+      onOverlap,
+      switchesOff: request.keepEvents === false,
+      ignore: ignore?.trim()
+        ? async (version) =>
+            (await bindSelection(engine, version, { query: ignore }, new Pace(control.signal))).predicate
+        : undefined,
+    };
+    const committed = await writer.add(incoming);
+    return {
+      dataset: dataset.name,
+      kind: 'log',
+      files: files.length,
+      added: { events: committed.added },
+      total: rowCountsOf(dataset.version),
+      notices: [...notices, ...noticesOf(committed, onOverlap)],
+      gaps: [],
+      partial: false,
+    };
+  });
+}
+
+function noticesOf(
+  { ignored, repeats, late }: LogCommitted,
+  onOverlap: Request<'import'>['onOverlap'] = 'append',
+): Notice[] {
+  const outcome = { skip: 'were skipped', append: 'were added again', replace: 'took their place' }[
+    onOverlap
+  ];
+  return [
+    { message: 'Events that match the query to ignore were left out.', count: ignored },
+    { message: `Events that repeat earlier ones ${outcome}.`, count: repeats },
+    {
+      message:
+        'Events older than the last of their case are counted, but are in no relation, since the raw log is off.',
+      count: late,
+    },
+  ].filter(({ count }) => count > 0);
+}
+
+function withLogWriter<T>(
+  engine: Engine,
+  name: string,
+  signal: AbortSignal,
+  work: (writer: LogWriter) => Promise<T>,
+): Promise<T> {
+  const dataset = engine.dataset(name);
+  if (!dataset.version.record.log)
+    throw new WakelineError('BAD_REQUEST', `This is for event logs, and "${name}" is a chain.`);
+  return engine.inWorkshop('log', (workshop) => LogWriter.use(dataset, workshop, signal, work));
+}
+
+export async function undo(
+  engine: Engine,
+  { dataset }: Request<'undo'>,
+  signal: AbortSignal,
+): Promise<Replies['undo']> {
+  const counts = await withLogWriter(engine, dataset, signal, (writer) => writer.undo());
+  return { dataset: summarise(engine, dataset), ...counts };
+}
+
+export async function configure(
+  engine: Engine,
+  { dataset, zone, keepEvents }: Request<'configure'>,
+  signal: AbortSignal,
+): Promise<Replies['configure']> {
+  if (zone !== undefined) await engine.setZone(dataset, zone);
+  if (keepEvents === false) await withLogWriter(engine, dataset, signal, (writer) => writer.switchOff());
+  return { dataset: summarise(engine, dataset) };
+}
