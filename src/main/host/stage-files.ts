@@ -1,4 +1,4 @@
-import { WakelineError } from '../../shared/errors';
+import { WakelineError, type ErrorCode } from '../../shared/errors';
 import type { Notice } from '../../shared/replies';
 import type { Workshop } from '../engine/workshop';
 import type { ParseOptions } from '../sources/evm/parse-chunk';
@@ -8,35 +8,62 @@ import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
 import type { Staged, Tasks } from './tasks';
 
-/** Parses the files on all workers. One that holds nothing to import is skipped, as long as another does. */
+export const NO_FILES = 'There is no file to import in that folder.';
+/** Why a file that came with a folder may be skipped. */
+const NOT_DATA: ErrorCode[] = ['BAD_FILE', 'NEEDS_MAPPING'];
+
+/** How the files of one kind are cut and staged. */
+interface Stager<Read extends ReadChunk, Result> {
+  read(input: Input): AsyncIterable<Read>;
+  stage(read: Read): Promise<Result>;
+  hasRows(result: Result): boolean;
+}
+
+/** Parses files of chain data on all workers. */
 export async function stageFiles(
   workshop: Workshop<Tasks>,
   inputs: Input[],
   options: ParseOptions,
   control: JobControl,
 ): Promise<{ staged: Staged[]; skipped: Notice[]; inputLabels: string[] }> {
-  const { signal } = control;
   const { scratch, settings } = workshop.job;
-  const refusals = new Map<Input, WakelineError>();
   const inputLabels: string[] = [];
+  const { results, skipped } = await stageEach(workshop, inputs, control, {
+    read: (input) => readChunks(input, { chunkBytes: settings.chunkBytes, scratch, signal: control.signal }),
+    stage({ chunk, transfer }) {
+      inputLabels[chunk.input] = lineLabel(chunk);
+      return workshop.run('stageChunk', { chunk, options }, transfer);
+    },
+    hasRows: ({ run }) => run.length > 0,
+  });
+  return { staged: results.map(({ result }) => result), skipped, inputLabels };
+}
+
+/** Stages every chunk, in input order. A file that holds nothing to import is skipped, as long as another does. */
+export async function stageEach<Read extends ReadChunk, Result>(
+  workshop: Workshop<Tasks>,
+  inputs: Input[],
+  control: JobControl,
+  stager: Stager<Read, Result>,
+): Promise<{ results: { input: Input; result: Result }[]; skipped: Notice[] }> {
+  const refusals = new Map<Input, WakelineError>();
 
   function skipOrThrow(input: Input, error: unknown): undefined {
     if (!(error instanceof WakelineError)) throw error;
-    if (error.code !== 'DECODED_ROWS' && !(error.code === 'BAD_FILE' && input.inFolder)) throw error;
+    if (error.code !== 'DECODED_ROWS' && !(NOT_DATA.includes(error.code) && input.inFolder)) throw error;
     if (!refusals.has(input)) refusals.set(input, error);
     return undefined;
   }
 
-  async function* allChunks(): AsyncGenerator<ReadChunk & { input: Input }> {
+  async function* allChunks(): AsyncGenerator<{ input: Input; read: Read }> {
     const total = inputs.reduce((sum, { size }) => sum + size, 1);
     let before = 0;
     for (const input of inputs) {
       try {
-        for await (const read of readChunks(input, { chunkBytes: settings.chunkBytes, scratch, signal })) {
+        for await (const read of stager.read(input)) {
           if (refusals.has(input)) break;
           control.report('reading', Math.min(1, (before + read.bytesRead) / total));
-          inputLabels[input.index] = lineLabel(read.chunk);
-          yield { input, ...read };
+          yield { input, read };
         }
       } catch (error) {
         skipOrThrow(input, error);
@@ -45,24 +72,38 @@ export async function stageFiles(
     }
   }
 
-  const results = await workshop.each(allChunks(), signal, async ({ input, chunk, transfer }) => ({
+  const results = await workshop.each(allChunks(), control.signal, async ({ input, read }) => ({
     input,
-    staged: await workshop
-      .run('stageChunk', { chunk, options }, transfer)
-      .catch((error) => skipOrThrow(input, error)),
+    result: await stager.stage(read).catch((error) => skipOrThrow(input, error)),
   }));
-  for (const { input, staged } of results) {
+  for (const { input, result } of results) {
     const refusal = refusals.get(input);
     // Skipping the rest of a file that has rows would lose them.
-    if (refusal && staged?.run.length) throw refusal;
+    if (refusal && result && stager.hasRows(result)) throw refusal;
   }
   const skipped = inputs.flatMap((input) => refusals.get(input) ?? []);
   if (skipped.length === inputs.length) {
-    throw skipped[0] ?? new WakelineError('BAD_FILE', 'There is no file to import in that folder.');
+    throw (
+      skipped.find(({ code }) => code === 'NEEDS_MAPPING') ??
+      skipped[0] ??
+      new WakelineError('BAD_FILE', NO_FILES)
+    );
   }
   return {
-    staged: results.flatMap(({ input, staged }) => (staged && !refusals.has(input) ? [staged] : [])),
+    results: results.flatMap(({ input, result }) =>
+      result && !refusals.has(input) ? [{ input, result }] : [],
+    ),
     skipped: skipped.map(({ message }) => ({ message: `Skipped ${message}`, count: 1 })),
-    inputLabels,
   };
+}
+
+/** One notice for each cause, which quotes its first case. */
+export function addUpNotices(parts: { notices: Record<string, Notice> }[]): Notice[] {
+  const byCause = new Map<string, Notice>();
+  for (const [cause, notice] of parts.flatMap(({ notices }) => Object.entries(notices))) {
+    const first = byCause.get(cause);
+    if (first) first.count += notice.count;
+    else byCause.set(cause, { ...notice });
+  }
+  return [...byCause.values()];
 }

@@ -1,6 +1,6 @@
 import type { BytesBuilder, RowsBuilder } from '../../engine/store/batch-builder';
 import { NO_CELL, type Detail, type Layout, type ValueType } from './layout';
-import { BadRow, type Report } from './report';
+import { BadRow, type Report } from '../files/report';
 import { toSeconds } from './times';
 import {
   ADDRESS_BYTES,

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../files/json-document';
 import { logClaim } from './log-claim';
 import { markListed, writeBlock, writePortalBlock, writeTransaction, type Written } from './nested-rows';
 import { ObjectRows, type Source } from './object-rows';
-import type { Report } from './report';
+import type { Report } from '../files/report';
 import type { RowWriter } from './row-writer';
 import { skippedMessage, type Skipped } from './skipped';
 import { show, toCount } from './values';

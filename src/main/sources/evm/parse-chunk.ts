@@ -7,7 +7,7 @@ import type { Parsed } from '../parsed';
 import { JsonReader } from './json-reader';
 import { findLayout, repeatedName, type Layout } from './layout';
 import { recordKind } from './record-kind';
-import { Report } from './report';
+import { Report } from '../files/report';
 import { RowWriter } from './row-writer';
 import { notRawData } from './skipped';
 
@@ -24,10 +24,13 @@ export async function parseChunk(chunk: Chunk, options: ParseOptions): Promise<P
     parseJson(chunk, writer);
   } else if (chunk.format === 'csv') {
     await parseCsv(chunk, tableLayout(chunk, chunk.header, chunk.headerLine), writer);
-  } else {
+  } else if (chunk.format === 'parquet') {
     const { parquetHeader, readParquetRows } = await import('../files/parquet-rows');
     const layout = tableLayout(chunk, parquetHeader(chunk), 1);
     await readParquetRows(chunk, layout.used, tableSink(layout, writer));
+  } else {
+    const fix = 'Chain data is read from JSON, CSV and Parquet. Import an event log as a dataset of its own.';
+    throw errorAt('BAD_FILE', chunk, 1, `the file is ${chunk.format}. ${fix}`);
   }
   return writer.finish();
 }

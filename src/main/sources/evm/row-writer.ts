@@ -5,7 +5,7 @@ import { BLOCKS, CHAIN_ID, EVENTS, evmSchema, TOPICS, TRANSACTIONS } from '../..
 import type { Parsed } from '../parsed';
 import { Cells } from './cells';
 import { NO_CELL, type Layout } from './layout';
-import { BadRow, type Report } from './report';
+import { BadRow, type Report } from '../files/report';
 import { ADDRESS_BYTES, isAbsent, isSame, putBytes, show, toFlag, toList } from './values';
 
 export const LEFT_OUT = -1;

@@ -44,22 +44,27 @@ function gzipSource(file: FileHandle): ByteSource {
   const gunzip = createGunzip({ chunkSize: GZIP_STEP_BYTES });
   // A failure of either stream reaches the reader through the iterator.
   pipeline(file.createReadStream({ start: 0, highWaterMark: GZIP_STEP_BYTES }), gunzip, () => {});
-  const pieces: AsyncIterator<Buffer, undefined> = gunzip[Symbol.asyncIterator]();
-  let rest: Buffer = Buffer.alloc(0);
   return {
     isPacked: true,
     get bytesRead() {
       return gunzip.bytesWritten;
     },
-    async read(target) {
-      if (rest.length === 0) rest = (await pieces.next()).value ?? rest;
-      const size = rest.copy(target);
-      rest = rest.subarray(size);
-      return size;
-    },
+    read: readerOf(gunzip),
     async close() {
       gunzip.destroy();
       await file.close();
     },
+  };
+}
+
+/** The `read` of a source that makes its bytes in pieces, none of them empty. */
+export function readerOf(stream: AsyncIterable<Buffer>): ByteSource['read'] {
+  const pieces: AsyncIterator<Buffer, undefined> = stream[Symbol.asyncIterator]();
+  let rest: Buffer = Buffer.alloc(0);
+  return async (target) => {
+    if (rest.length === 0) rest = (await pieces.next()).value ?? rest;
+    const size = rest.copy(target);
+    rest = rest.subarray(size);
+    return size;
   };
 }

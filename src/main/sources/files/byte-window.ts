@@ -1,9 +1,11 @@
-import { reasonOf, type WakelineError } from '../../../shared/errors';
+import { hasCode, reasonOf, type WakelineError } from '../../../shared/errors';
 import type { ByteSource } from './byte-source';
 import { errorAt, MAX_RECORD_BYTES, type Place } from './chunk';
+import { misencoded } from './encoding';
 
 export const LF = 0x0a;
 export const CR = 0x0d;
+const COUNT_STEP_BYTES = 32 * 1024;
 
 export interface View {
   bytes: Buffer;
@@ -47,7 +49,7 @@ export class ByteWindow {
     if (size < MAX_RECORD_BYTES) return Math.min(size * 2, MAX_RECORD_BYTES);
     throw this.damage(
       `this record does not end within ${MAX_RECORD_BYTES / 2 ** 20} MiB, the most that one may take. ` +
-        'Look for an unclosed quote or bracket, or save one block or log a line.',
+        'Look for an unclosed quote or bracket, or save one record a line.',
     );
   }
 
@@ -63,6 +65,9 @@ export class ByteWindow {
     } catch (error) {
       if (error instanceof Error && 'syscall' in error) throw error;
       this.line += countLineEnds(buffer.subarray(0, length));
+      if (hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) {
+        throw misencoded(this.place, this.line, 'the text after this line does not fit its encoding');
+      }
       throw this.damage(
         `the gzip data is cut short or damaged (${reasonOf(error)}). Download or compress the file again.`,
       );
@@ -84,9 +89,13 @@ function copyOf(bytes: Buffer): Buffer {
 /** Counts LF, CRLF and CR. A CRLF that straddles the end is counted with the bytes that follow. */
 function countLineEnds(bytes: Buffer, following?: number): number {
   let count = 0;
-  for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) count++;
-  for (let at = bytes.indexOf(CR); at >= 0; at = bytes.indexOf(CR, at + 1)) {
-    if ((bytes[at + 1] ?? following) !== LF) count++;
+  for (let start = 0; start < bytes.length; start += COUNT_STEP_BYTES) {
+    // A search of a string costs a fraction of a search of a Buffer, which tells when lines are short.
+    const text = bytes.toString('latin1', start, start + COUNT_STEP_BYTES);
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+    for (let at = text.indexOf('\r'); at >= 0; at = text.indexOf('\r', at + 1)) {
+      if ((bytes[start + at + 1] ?? following) !== LF) count++;
+    }
   }
   return count;
 }

@@ -1,5 +1,5 @@
 import type { FileMetaData } from 'hyparquet';
-import { WakelineError, type ErrorCode } from '../../../shared/errors';
+import { reasonOf, WakelineError, type ErrorCode } from '../../../shared/errors';
 
 /** A JSON string may hold twice this, so a record within the limit can always be parsed. */
 export const MAX_RECORD_BYTES = 256 * 2 ** 20;
@@ -23,6 +23,38 @@ export interface CsvPiece {
   separator: string;
   header: string[];
   headerLine: number;
+  /** The header has spaces around its names, so those around cells are layout too. */
+  isPadded: boolean;
+}
+
+/** Whole children of the root element. The first piece also opens the root, and the last closes it. */
+export interface XesPiece {
+  format: 'xes';
+  bytes: Uint8Array;
+  root: string;
+  isFirst: boolean;
+  isLast: boolean;
+}
+
+export interface TableRow {
+  cells: string[];
+  line: number;
+}
+
+export interface SheetPiece {
+  format: 'xlsx';
+  sheets: string[];
+  sheet: string;
+  header: string[];
+  /** Those below the header. A date is ISO text with no offset. */
+  rows: TableRow[];
+  dateColumns: number[];
+}
+
+export interface ArrowPiece {
+  format: 'arrow';
+  /** An IPC stream of its own. */
+  bytes: Uint8Array;
 }
 
 export interface ParquetPiece {
@@ -34,8 +66,16 @@ export interface ParquetPiece {
   rowEnd: number;
 }
 
-/** `line` is where the piece starts, from 1. In Parquet it counts rows. */
-export type Piece<Content = JsonPiece | CsvPiece | ParquetPiece> = Content & { line: number };
+type AnyPiece = JsonPiece | CsvPiece | XesPiece | ParquetPiece | SheetPiece | ArrowPiece;
+
+/** `line` is where the piece starts, from 1. In formats that are not text it counts rows. */
+export type Piece<Content = AnyPiece> = Content & { line: number };
+
+/** A piece of a file that is not read from start to end, and the part of the file that is done with it. */
+export interface SharedPiece {
+  piece: Piece;
+  share: number;
+}
 
 /** A part of a file that can be parsed without the rest, on any thread. */
 export type Chunk = Piece & { input: number; name: string };
@@ -48,7 +88,7 @@ export interface Place {
 
 /** What stands before the number of a line. */
 export function lineLabel({ name, format }: Place): string {
-  return `${name}, ${format === 'parquet' ? 'row' : 'line'}`;
+  return `${name}, ${format === 'parquet' || format === 'xlsx' || format === 'arrow' ? 'row' : 'line'}`;
 }
 
 export function placed(place: Place, line: number, message: string): string {
@@ -59,8 +99,13 @@ export function errorAt(code: ErrorCode, place: Place, line: number, message: st
   return new WakelineError(code, placed(place, line, message));
 }
 
+export function damaged(place: Place, line: number, what: string, error: unknown): WakelineError {
+  const cause = `the ${what} is cut short or damaged (${reasonOf(error)}).`;
+  return errorAt('BAD_ROW', place, line, `${cause} Download or export it again.`);
+}
+
 /** Receives the rows of a table. `cells` may be reused for the next row. */
-export interface RowSink {
-  row(cells: unknown[], line: number): void;
+export interface RowSink<Cell = unknown> {
+  row(cells: Cell[], line: number): void;
   broken(cause: string, line: number): void;
 }

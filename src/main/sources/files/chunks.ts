@@ -1,11 +1,14 @@
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { openSource } from './byte-source';
-import { ByteWindow } from './byte-window';
-import { errorAt, type Chunk, type Piece } from './chunk';
+import { openSource, type ByteSource } from './byte-source';
+import { ByteWindow, CR, LF } from './byte-window';
+import { errorAt, type Chunk, type Piece, type SharedPiece } from './chunk';
+import { asUtf8, Recoder, statedEncoding, UTF8 } from './encoding';
 import type { Input } from './inputs';
 import { cutJson } from './json-cutter';
+import { REPLY_KEYS, type WrapperKeys } from './json-scan';
+import { cutXes } from './xes-cutter';
 
 export type { Chunk };
 
@@ -15,6 +18,9 @@ export interface ChunkOptions {
   /** An existing folder, for files that the chunks refer to. The caller deletes it. */
   scratch: string;
   signal: AbortSignal;
+  encoding?: string;
+  sheet?: string;
+  wrappers?: WrapperKeys;
 }
 
 export interface ReadChunk {
@@ -22,56 +28,133 @@ export interface ReadChunk {
   transfer: ArrayBuffer[];
   /** On-disk bytes of the input so far. */
   bytesRead: number;
+  /** Of text, as far as it is read. If it was assumed, `word` is the first that depends on it. */
+  text?: { encoding: string; word?: string };
 }
 
-const SAMPLE_BYTES = 64 * 1024;
+/** A file whose format is known and whose first bytes are at hand. */
+export type OpenFile =
+  | { format: 'parquet' | 'xlsx' | 'arrow' }
+  | { format: 'json' | 'xes' | 'csv'; sample: Buffer; encoding?: string };
+
+const SAMPLE_BYTES = 256 * 1024;
 const COPY_BYTES = 2 ** 20;
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 const PREAMBLE = /^\s*(?:(?:\/\/|#|```).*\s+)+/;
 const JSON_START = /^\s*(\{|null\s|\[\s*([{["\]]|null|$))/;
+const XML_START = /^\s*<(\?xml|!--|!DOCTYPE|(\w+:)?log[\s>])/;
+const MAGIC = [
+  ['parquet', 'PAR1'],
+  ['xlsx', 'PK\x03\x04'],
+  ['arrow', 'ARROW1'],
+  ['arrow', '\xFF\xFF\xFF\xFF'],
+] as const;
 
 /** Cuts a file into chunks, finding its format from its content. */
 export async function* readChunks(input: Input, options: ChunkOptions): AsyncGenerator<ReadChunk> {
-  const source = await openSource(input.path);
-  const window = new ByteWindow(source, input, options.signal);
-  const toChunk = (piece: Piece): Chunk => ({ ...piece, input: input.index, name: input.name });
+  const file = await sniff(input, options);
+  const toRead = (piece: Piece, bytesRead: number): ReadChunk => ({
+    chunk: { ...piece, input: input.index, name: input.name },
+    transfer: 'bytes' in piece ? [piece.bytes.buffer as ArrayBuffer] : [],
+    bytesRead,
+  });
+  if (!('sample' in file)) {
+    for await (const { piece, share } of await cutBinary(file.format, input, options)) {
+      options.signal.throwIfAborted();
+      yield toRead(piece, Math.round(input.size * share));
+    }
+    return;
+  }
+
+  const { format, sample, encoding } = file;
+  const { chunkBytes, wrappers = REPLY_KEYS } = options;
+  const source = asUtf8(await openSource(input.path), encoding);
   try {
-    if ((await window.peek(BYTE_ORDER_MARK.length)).bytes.equals(BYTE_ORDER_MARK)) {
-      window.take(BYTE_ORDER_MARK.length);
-    }
-    const { bytes, isLast } = await window.peek(SAMPLE_BYTES);
-    const sample = bytes.toString('latin1');
-    if (isLast && sample.trim() === '') throw errorAt('BAD_FILE', input, 1, 'the file is empty.');
-
-    if (sample.startsWith('PAR1')) {
-      const { cutParquet } = await import('./parquet-cutter');
-      const path = source.isPacked ? join(options.scratch, `${input.index}.parquet`) : input.path;
-      if (source.isPacked) await pipeline(drain(window), createWriteStream(path));
-      for await (const { piece, share } of cutParquet(path, input.name, options.chunkBytes)) {
-        options.signal.throwIfAborted();
-        yield { chunk: toChunk(piece), transfer: [], bytesRead: Math.round(input.size * share) };
-      }
-      return;
-    }
-
-    const isJson = JSON_START.test(sample);
-    if (sample.slice(0, isJson ? 2 : 64).includes('\0')) {
-      const fix = 'Unpack it if it is an archive other than gzip, and save UTF-16 text as UTF-8.';
-      throw errorAt('BAD_FILE', input, 1, `the file is neither UTF-8 text nor Parquet. ${fix}`);
-    }
-    if (!isJson && JSON_START.test(sample.replace(PREAMBLE, ''))) {
-      throw errorAt('BAD_FILE', input, 1, 'a comment or code fence stands above the JSON. Remove it.');
-    }
-    const pieces = isJson
-      ? cutJson(window, options.chunkBytes)
-      : (await import('./csv-cutter')).cutCsv(window, options.chunkBytes, bytes);
+    const window = await windowOn(source, input, options.signal);
+    const recoder = new Recoder(input, sample.toString('latin1', 0, 200), encoding !== undefined);
+    const pieces =
+      format === 'csv'
+        ? (await import('./csv-cutter')).cutCsv(window, chunkBytes, recoder.toUtf8(wholeLines(sample), 1))
+        : format === 'xes'
+          ? cutXes(window, chunkBytes, sample.toString('latin1'))
+          : cutJson(window, chunkBytes, wrappers);
     for await (const piece of pieces) {
-      const transfer = [piece.bytes.buffer as ArrayBuffer];
-      yield { chunk: toChunk(piece), transfer, bytesRead: source.bytesRead };
+      piece.bytes = recoder.toUtf8(piece.bytes, piece.line);
+      yield { ...toRead(piece, source.bytesRead), text: recoder.legacy ?? { encoding: encoding ?? UTF8 } };
     }
   } finally {
     await source.close();
   }
+}
+
+export async function sniff(
+  input: Input,
+  options: Pick<ChunkOptions, 'signal' | 'encoding'>,
+): Promise<OpenFile> {
+  const start = await withSource(input, UTF8, async (source) => {
+    const { bytes } = await new ByteWindow(source, input, options.signal).peek(8);
+    return bytes.toString('latin1');
+  });
+  const binary = MAGIC.find(([, magic]) => start.startsWith(magic));
+  if (binary) return { format: binary[0] };
+
+  const encoding = statedEncoding(start, options.encoding);
+  const { bytes: sample, isLast } = await withSource(input, encoding, async (source) =>
+    (await windowOn(source, input, options.signal)).peek(SAMPLE_BYTES),
+  );
+  const text = sample.toString('latin1');
+  const refusal = (message: string): Error => errorAt('BAD_FILE', input, 1, message);
+  if (isLast && text.trim() === '') throw refusal('the file is empty.');
+  const isJson = JSON_START.test(text);
+  if (text.slice(0, isJson ? 2 : 64).includes('\0')) {
+    throw refusal(
+      'the file is not text, Parquet, Arrow or xlsx. Unpack an archive other than gzip, save an .xls or ' +
+        'protected workbook as plain .xlsx, and for UTF-16 with no byte order mark give the encoding (--encoding).',
+    );
+  }
+  if (!isJson && JSON_START.test(text.replace(PREAMBLE, ''))) {
+    throw refusal('a comment or code fence stands above the JSON. Remove it.');
+  }
+  return { format: isJson ? 'json' : XML_START.test(text) ? 'xes' : 'csv', sample, encoding };
+}
+
+async function withSource<T>(
+  { path }: Input,
+  encoding: string | undefined,
+  use: (source: ByteSource) => Promise<T>,
+): Promise<T> {
+  const source = asUtf8(await openSource(path), encoding);
+  return use(source).finally(() => source.close());
+}
+
+async function windowOn(source: ByteSource, input: Input, signal: AbortSignal): Promise<ByteWindow> {
+  const window = new ByteWindow(source, input, signal);
+  const { bytes } = await window.peek(BYTE_ORDER_MARK.length);
+  if (bytes.equals(BYTE_ORDER_MARK)) window.take(bytes.length);
+  return window;
+}
+
+function wholeLines(sample: Buffer): Buffer {
+  if (sample.length < SAMPLE_BYTES) return sample;
+  return sample.subarray(0, Math.max(sample.lastIndexOf(LF), sample.lastIndexOf(CR), 0));
+}
+
+async function cutBinary(
+  format: 'parquet' | 'xlsx' | 'arrow',
+  input: Input,
+  { chunkBytes, scratch, sheet, signal }: ChunkOptions,
+): Promise<AsyncIterable<SharedPiece>> {
+  // These formats are read by position, which gzip does not allow.
+  const path = await withSource(input, UTF8, async (source) => {
+    if (!source.isPacked) return input.path;
+    const copy = join(scratch, `${input.index}.${format}`);
+    await pipeline(drain(new ByteWindow(source, input, signal)), createWriteStream(copy));
+    return copy;
+  });
+  if (format === 'parquet')
+    return (await import('./parquet-cutter')).cutParquet(path, input.name, chunkBytes);
+  if (format === 'arrow') return (await import('./arrow-cutter')).cutArrow(path, input.name, chunkBytes);
+  return (await import('./sheet-cutter')).cutSheet(path, input.name, chunkBytes, sheet);
 }
 
 async function* drain(window: ByteWindow): AsyncGenerator<Buffer> {

@@ -1,22 +1,23 @@
 import Papa from 'papaparse';
 import type { ByteWindow } from './byte-window';
-import { errorAt, type CsvPiece, type Piece } from './chunk';
-import { LineCounter, toText } from './text';
+import { errorAt, type CsvPiece, type Piece, type TableRow } from './chunk';
+import { findHeader, HEADER_SAMPLE_ROWS } from './header';
+import { isBlank, LineCounter, toText } from './text';
 
-type Header = Pick<CsvPiece, 'separator' | 'header' | 'headerLine'>;
+type Header = Pick<CsvPiece, 'separator' | 'header' | 'headerLine' | 'isPadded'>;
 
 const SEPARATORS = [',', ';', '\t', '|'];
-const SAMPLE_ROWS = 50;
 
 /** Cuts CSV at line ends outside quotes. `sample` is the start of the file. */
 export async function* cutCsv(
   window: ByteWindow,
   chunkBytes: number,
-  sample: Buffer,
+  sample: Uint8Array,
 ): AsyncGenerator<Piece<CsvPiece>> {
   const text = toText(sample);
-  const [header] = SEPARATORS.flatMap((separator) => findHeader(text, separator) ?? []).sort(
-    (a, b) => filled(b.header) - filled(a.header),
+  // Commas in the cells of a semicolon file can make wider rows, but not as many alike.
+  const [header] = SEPARATORS.flatMap((separator) => tryHeader(text, separator) ?? []).sort(
+    (a, b) => b.fit - a.fit || b.header.length - a.header.length,
   );
   if (!header) {
     throw errorAt('BAD_FILE', window.place, 1, 'the file is not JSON, Parquet or CSV with a header row.');
@@ -31,30 +32,26 @@ export async function* cutCsv(
   }
 }
 
-/** The header is the first row that fills most of the table's width, which titles and notes do not. */
-function findHeader(text: string, separator: string): Header | undefined {
-  const rows: { cells: string[]; line: number }[] = [];
+/** `fit` counts the rows that the separator makes as wide as the header. */
+function tryHeader(text: string, separator: string): (Header & { fit: number }) | undefined {
+  const rows: TableRow[] = [];
   const lines = new LineCounter(text, 1);
   let start = 0;
   Papa.parse<string[]>(text, {
     delimiter: separator,
     newline: '\n',
     step({ data, meta }, parser) {
-      if (filled(data) > 1) rows.push({ cells: data, line: lines.lineAt(start) });
-      if (rows.length === SAMPLE_ROWS) parser.abort();
+      if (!data.every(isBlank)) rows.push({ cells: data, line: lines.lineAt(start) });
+      if (rows.length === HEADER_SAMPLE_ROWS) parser.abort();
       start = meta.cursor;
     },
   });
-  const widths = rows.map(({ cells }) => filled(cells)).sort((a, b) => a - b);
-  const usualWidth = widths[Math.floor(widths.length * 0.9)];
-  const row = rows.find(({ cells }) => filled(cells) > usualWidth / 2);
-  if (!row) return undefined;
-  const header = row.cells.map((cell) => cell.trim());
-  return { separator, header: header.slice(0, header.findLastIndex(Boolean) + 1), headerLine: row.line };
-}
-
-function filled(cells: string[]): number {
-  return cells.filter((cell) => cell.trim() !== '').length;
+  const found = findHeader(rows);
+  if (!found) return undefined;
+  const { header, row } = found;
+  const fit = rows.filter(({ cells, line }) => line >= row.line && cells.length >= header.length).length;
+  const isPadded = header.filter((name, column) => name !== row.cells[column]).length >= header.length / 2;
+  return { separator, header, headerLine: row.line, isPadded, fit };
 }
 
 /** The position after the last line end that is outside quotes, or 0. */

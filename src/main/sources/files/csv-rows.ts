@@ -1,13 +1,13 @@
 import Papa from 'papaparse';
 import type { CsvPiece, Piece, RowSink } from './chunk';
-import { LineCounter, toText } from './text';
+import { isFiller } from './header';
+import { isBlank, LineCounter, toText } from './text';
 
 /** Gives the rows below the header, less empty rows and the repeated headers of joined files. */
-export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink): void {
+export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void {
   const { header, headerLine, separator } = piece;
   const text = toText(piece.bytes);
   const lines = new LineCounter(text, piece.line);
-  const isHeaderCell = (cell: string, column: number): boolean => cell.trim() === (header[column] ?? '');
   let start = 0;
 
   Papa.parse<string[]>(text, {
@@ -18,10 +18,10 @@ export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink): void {
     step({ data: cells, errors, meta }) {
       const line = lines.lineAt(start);
       start = meta.cursor;
-      if (line <= headerLine || cells.every(isBlank) || cells.every(isHeaderCell)) return;
+      if (line <= headerLine || isFiller(cells, header)) return;
       if (errors.length > 0) {
         sink.broken('a quoted cell is not closed properly. Mend its quotes, or export the file again.', line);
-      } else if (cells.length < header.length || !cells.slice(header.length).every(isBlank)) {
+      } else if (cells.length !== header.length && !hasBlankExtras(cells, header.length)) {
         const fix = 'Look for a row that was cut short, or a cell that needs quotes.';
         sink.broken(`the row has ${cells.length} cells but the header has ${header.length}. ${fix}`, line);
       } else {
@@ -31,6 +31,6 @@ export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink): void {
   });
 }
 
-function isBlank(cell: string): boolean {
-  return cell.trim() === '';
+function hasBlankExtras(cells: string[], width: number): boolean {
+  return cells.length > width && cells.slice(width).every(isBlank);
 }

@@ -1,6 +1,6 @@
 import { LF, type ByteWindow } from './byte-window';
 import type { JsonPiece, Piece } from './chunk';
-import { closes, listStart, opens, skipGap, UNFINISHED, valueEnd } from './json-scan';
+import { closes, listStart, opens, skipGap, UNFINISHED, valueEnd, type WrapperKeys } from './json-scan';
 
 /** A list too large for one chunk, which is being handed out a few elements at a time. */
 interface OpenList {
@@ -15,7 +15,11 @@ interface OpenList {
  * Cuts JSON between values. Most files are cut at a line end with no scanning. Otherwise the values are
  * scanned, and a list that does not fit in a chunk is opened and cut between its elements.
  */
-export async function* cutJson(window: ByteWindow, chunkBytes: number): AsyncGenerator<Piece<JsonPiece>> {
+export async function* cutJson(
+  window: ByteWindow,
+  chunkBytes: number,
+  wrappers: WrapperKeys,
+): AsyncGenerator<Piece<JsonPiece>> {
   const lists: OpenList[] = [];
   const take = (size: number, holds: JsonPiece['holds']): Piece<JsonPiece> => {
     const { line } = window;
@@ -46,7 +50,7 @@ export async function* cutJson(window: ByteWindow, chunkBytes: number): AsyncGen
       yield take(lastTopLevelBreak(bytes) || bytes.length, 'unclosed');
       lists.length = 0;
     } else {
-      const inside = listStart(text, start);
+      const inside = listStart(text, start, wrappers);
       if (inside === UNFINISHED) {
         size = window.widen(size);
         continue;

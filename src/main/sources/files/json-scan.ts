@@ -47,11 +47,16 @@ export function valueEnd(text: string, start: number): number {
   return UNFINISHED;
 }
 
-const LIST_KEYS = ['"result"', '"rows"'];
-const ENVELOPE_KEYS = ['"response"', '"result"'];
+/** The keys under which a wrapper holds its list of records, or another wrapper. */
+export interface WrapperKeys {
+  lists: string[];
+  envelopes: string[];
+}
+
+export const REPLY_KEYS: WrapperKeys = { lists: ['result', 'rows'], envelopes: ['response', 'result'] };
 
 /** For an unfinished value that is a list or a reply around one: the position just inside that list. */
-export function listStart(text: string, start: number): number {
+export function listStart(text: string, start: number, wrappers: WrapperKeys): number {
   if (text[start] === '[') return start + 1;
   if (text[start] !== '{') return UNFINISHED;
   for (let at = skipGap(text, start + 1); text[at] === '"';) {
@@ -62,8 +67,8 @@ export function listStart(text: string, start: number): number {
     const value = skipGap(text, colon + 1);
     const end = valueEnd(text, value);
     if (end === UNFINISHED) {
-      const keys = text[value] === '[' ? LIST_KEYS : ENVELOPE_KEYS;
-      return keys.includes(text.slice(at, keyEnd)) ? listStart(text, value) : UNFINISHED;
+      const keys = text[value] === '[' ? wrappers.lists : wrappers.envelopes;
+      return keys.includes(text.slice(at + 1, keyEnd - 1)) ? listStart(text, value, wrappers) : UNFINISHED;
     }
     at = skipGap(text, end);
   }

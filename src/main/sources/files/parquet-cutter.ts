@@ -1,22 +1,20 @@
 import { asyncBufferFromFile, parquetMetadataAsync } from 'hyparquet';
-import { reasonOf } from '../../../shared/errors';
-import { errorAt, type ParquetPiece, type Piece } from './chunk';
+import { damaged, type SharedPiece } from './chunk';
 
 // Each piece of a row group reads the group's dictionaries again, so pieces are larger than text chunks.
 const CHUNKS_PER_PIECE = 8;
 // Encoded sizes say little about memory when values repeat.
 const MAX_ROWS = 131_072;
 
-/** Cuts Parquet into row groups, and large ones into ranges. `share` is the part of all rows given so far. */
+/** Cuts Parquet into row groups, and large ones into ranges. */
 export async function* cutParquet(
   path: string,
   name: string,
   chunkBytes: number,
-): AsyncGenerator<{ piece: Piece<ParquetPiece>; share: number }> {
+): AsyncGenerator<SharedPiece> {
   const place = { name, format: 'parquet' } as const;
   const footer = await parquetMetadataAsync(await asyncBufferFromFile(path)).catch((error: unknown) => {
-    const cause = `the Parquet file is cut short or damaged (${reasonOf(error)}).`;
-    throw errorAt('BAD_ROW', place, 1, `${cause} Download or export it again.`);
+    throw damaged(place, 1, 'Parquet file', error);
   });
   const total = footer.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
   let done = 0;

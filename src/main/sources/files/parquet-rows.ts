@@ -1,8 +1,15 @@
-import { asyncBufferFromFile, parquetScan, parquetSchema, type SchemaElement } from 'hyparquet';
+import {
+  asyncBufferFromFile,
+  parquetScan,
+  parquetSchema,
+  type ParquetParsers,
+  type SchemaElement,
+} from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { asBuffer } from '../../engine/store/batch';
 import { reasonOf } from '../../../shared/errors';
 import { type ParquetPiece, type Piece, type RowSink } from './chunk';
+import { decimalText } from './text';
 
 export function parquetHeader({ metadata }: ParquetPiece): string[] {
   return parquetSchema(metadata).children.map(({ element }) => element.name);
@@ -13,10 +20,11 @@ export async function readParquetRows(
   piece: Piece<ParquetPiece>,
   wanted: number[],
   sink: RowSink,
+  parsers?: Partial<ParquetParsers>,
 ): Promise<void> {
   let columns: ArrayLike<unknown>[];
   try {
-    columns = await readColumns(piece, wanted);
+    columns = await readColumns(piece, wanted, parsers);
   } catch (error) {
     const cause = `the Parquet data from this row on cannot be read (${reasonOf(error)}).`;
     return sink.broken(`${cause} Download or export the file again.`, piece.line);
@@ -28,7 +36,11 @@ export async function readParquetRows(
   }
 }
 
-async function readColumns(piece: ParquetPiece, wanted: number[]): Promise<ArrayLike<unknown>[]> {
+async function readColumns(
+  piece: ParquetPiece,
+  wanted: number[],
+  parsers?: Partial<ParquetParsers>,
+): Promise<ArrayLike<unknown>[]> {
   const { path, metadata, rowStart, rowEnd } = piece;
   const fields = parquetSchema(metadata).children;
   // hyparquet turns a decimal into a float unless it takes the column for a plain one.
@@ -36,28 +48,32 @@ async function readColumns(piece: ParquetPiece, wanted: number[]): Promise<Array
     isDecimal(element) ? { ...element, converted_type: undefined, logical_type: undefined } : element,
   );
   const file = await asyncBufferFromFile(path);
-  const scan = await parquetScan({ file, metadata: { ...metadata, schema }, compressors, utf8: false });
+  const scan = await parquetScan({
+    file,
+    metadata: { ...metadata, schema },
+    compressors,
+    parsers,
+    utf8: false,
+  });
   const columns: ArrayLike<unknown>[] = [];
   for (const index of wanted) {
     const { element } = fields[index];
     const values: ArrayLike<unknown> = await scan.readColumn({ column: element.name, rowStart, rowEnd });
     if (values.length !== rowEnd - rowStart) throw new Error(`column ${element.name} lacks rows`);
-    columns.push(isDecimal(element) ? Array.from(values, (value) => decimalText(value, element)) : values);
+    columns.push(isDecimal(element) ? Array.from(values, (value) => toDecimal(value, element)) : values);
   }
   return columns;
 }
 
-function isDecimal(element: SchemaElement): boolean {
+export function isDecimal(element: SchemaElement): boolean {
   return element.converted_type === 'DECIMAL' || element.logical_type?.type === 'DECIMAL';
 }
 
-function decimalText(value: unknown, { logical_type: type, scale = 0 }: SchemaElement): string | null {
+function toDecimal(value: unknown, { logical_type: type, scale = 0 }: SchemaElement): string | null {
   if (value == null) return null;
   const unscaled =
     value instanceof Uint8Array
       ? BigInt.asIntN(value.length * 8, BigInt(`0x0${asBuffer(value).toString('hex')}`))
       : BigInt(value as number | bigint);
-  const places = type?.type === 'DECIMAL' ? type.scale : scale;
-  const unit = 10n ** BigInt(places);
-  return unscaled % unit === 0n ? String(unscaled / unit) : `${unscaled}e-${places}`;
+  return decimalText(unscaled, type?.type === 'DECIMAL' ? type.scale : scale);
 }

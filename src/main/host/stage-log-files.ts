@@ -1,0 +1,69 @@
+import { WakelineError } from '../../shared/errors';
+import type { Notice } from '../../shared/replies';
+import type { Request } from '../../shared/requests';
+import type { Workshop } from '../engine/workshop';
+import { readChunks, type ReadChunk } from '../sources/files/chunks';
+import type { Input } from '../sources/files/inputs';
+import type { Reading } from '../sources/log/parse-chunk';
+import type { JobControl } from './jobs';
+import type { StagedLog } from './log-staging';
+import { addUpNotices, stageEach } from './stage-files';
+import type { Tasks } from './tasks';
+
+/** Even rows of four bytes then fit in a chunk's sequence numbers. */
+const MAX_CHUNK_BYTES = 16 * 2 ** 20;
+
+/** Parses the files of an event log on all workers. Each chunk has sequence numbers of its own, in input order. */
+export async function stageLogFiles(
+  workshop: Workshop<Tasks>,
+  inputs: Input[],
+  request: Request<'import'>,
+  firstSequence: number,
+  control: JobControl,
+): Promise<StagedLog> {
+  const { chunkOptions, MAX_CHUNK_ROWS, planReading, remarksOn } = await import('../sources/log/plan');
+  const { signal } = control;
+  const { scratch, settings } = workshop.job;
+  const options = chunkOptions(request, { scratch, signal }, Math.min(settings.chunkBytes, MAX_CHUNK_BYTES));
+  let nextSequence = firstSequence;
+
+  const { results, skipped } = await stageEach(workshop, inputs, control, {
+    async *read(input): AsyncGenerator<ReadChunk & { reading: Reading; remarks: Record<string, Notice> }> {
+      const reading = await planReading(input, request, options, (chunks, trial, onFit) =>
+        workshop.each(chunks, signal, async ({ chunk, transfer }) =>
+          onFit(await workshop.run('fitTimeFormats', { chunk, ...trial }, transfer)),
+        ),
+      );
+      const made = new Set<string>();
+      for await (const read of readChunks(input, options)) {
+        const remarks = Object.entries(remarksOn(read, request)).filter(([cause]) => !made.has(cause));
+        for (const [cause] of remarks) made.add(cause);
+        yield { ...read, reading, remarks: Object.fromEntries(remarks) };
+      }
+    },
+    async stage({ chunk, transfer, reading, remarks }) {
+      const first = nextSequence;
+      nextSequence += MAX_CHUNK_ROWS;
+      const { staged, notices } = await workshop.run(
+        'stageLogChunk',
+        { chunk, reading, firstSequence: first },
+        transfer,
+      );
+      return { staged, notices: { ...remarks, ...notices }, first };
+    },
+    hasRows: ({ staged }) => staged !== undefined,
+  });
+
+  const files = new Map<Input, StagedLog['files'][number]>();
+  for (const { input, result } of results) {
+    const first = files.get(input)?.sequences[0] ?? result.first;
+    files.set(input, { name: input.name, sequences: [first, result.first + MAX_CHUNK_ROWS - 1] });
+  }
+  const staged = results.flatMap(({ result }) => result.staged ?? []);
+  const notices = [...skipped, ...addUpNotices(results.map(({ result }) => result))];
+  if (staged.length === 0) {
+    const cause = notices.at(-1)?.message ?? `${inputs[0].name} holds no events.`;
+    throw new WakelineError('BAD_FILE', `There is nothing to import. ${cause}`);
+  }
+  return { files: [...files.values()], staged, notices };
+}

@@ -1,0 +1,163 @@
+import { posix } from 'node:path';
+import { SaxesParser } from 'saxes';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { errorAt, MAX_RECORD_BYTES, type Place } from './chunk';
+
+export type XmlAttributes = Record<string, string | undefined>;
+
+/** Gets the local names of elements, and at an element's end the text since the last tag. */
+export interface XmlSink {
+  open?(name: string, attributes: XmlAttributes): void;
+  close?(name: string, text: string): void;
+}
+
+export type NumberKind = 'number' | 'date' | 'clock';
+
+const BOOK = 'xl/workbook.xml';
+const LITERALS = /"[^"]*"|\\.|\[(?![hms]+\])[^\]]*\]/gi;
+
+export function localName(name: string): string {
+  return name.slice(name.indexOf(':') + 1);
+}
+
+/** Undoes the escapes in which a workbook holds control characters. */
+export function unescaped(text: string): string {
+  return text.replace(/_x([\dA-F]{4})_/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+}
+
+/** The parts of an xlsx file that its sheets refer to. */
+export class Workbook {
+  readonly sheets: { name: string; part: string; isHidden: boolean }[] = [];
+  readonly strings: string[] = [];
+  /** By a cell's style. */
+  readonly numberKinds: NumberKind[] = [];
+  countsFrom1904 = false;
+  private readonly entries = new Map<string, Entry>();
+
+  private constructor(
+    private readonly zip: ZipFile,
+    private readonly place: Place,
+  ) {}
+
+  static async open(path: string, place: Place): Promise<Workbook> {
+    const book = new Workbook(await yauzl.openPromise(path, { autoClose: false }), place);
+    try {
+      await book.load();
+      return book;
+    } catch (error) {
+      book.close();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.zip.close();
+  }
+
+  /** Parses a part step by step, and after each gives the share that is done. */
+  async *stream(part: string, sink: XmlSink): AsyncGenerator<number> {
+    const entry = this.entries.get(part);
+    if (!entry) throw new Error(`it lacks ${part}`);
+    const parser = new SaxesParser();
+    let text = '';
+    const addText = (more: string): void => void (text += more);
+    parser.on('text', addText);
+    parser.on('cdata', addText);
+    parser.on('opentag', ({ name, attributes }) => {
+      text = '';
+      sink.open?.(localName(name), attributes);
+    });
+    parser.on('closetag', ({ name }) => sink.close?.(localName(name), text));
+    const decoder = new TextDecoder('utf-8', { fatal: true });
+    let done = 0;
+    for await (const bytes of (await this.zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
+      parser.write(decoder.decode(bytes, { stream: true }));
+      done += bytes.length;
+      yield done / entry.uncompressedSize;
+    }
+    parser.close();
+  }
+
+  private async read(part: string | undefined, sink: XmlSink): Promise<void> {
+    if (part === undefined) return;
+    if ((this.entries.get(part)?.uncompressedSize ?? 0) > MAX_RECORD_BYTES) {
+      const cause = `${part} unpacks to more than ${MAX_RECORD_BYTES / 2 ** 20} MiB.`;
+      throw errorAt('BAD_FILE', this.place, 1, `${cause} Save the sheet as CSV.`);
+    }
+    for await (const _ of this.stream(part, sink));
+  }
+
+  private async load(): Promise<void> {
+    for await (const entry of this.zip.eachEntry()) this.entries.set(entry.fileName, entry);
+    if (!this.entries.has(BOOK)) {
+      const fix = 'Unpack it, or if it is a spreadsheet of another kind, save it as .xlsx or CSV.';
+      throw errorAt('BAD_FILE', this.place, 1, `the file is a zip archive, but no xlsx workbook. ${fix}`);
+    }
+    const links: { id?: string; type: string; part: string }[] = [];
+    await this.read('xl/_rels/workbook.xml.rels', {
+      open(_, { Id: id, Type: type = '', Target: target = '' }) {
+        links.push({ id, type: posix.basename(type), part: posix.resolve('/xl', target).slice(1) });
+      },
+    });
+    await this.read(BOOK, {
+      open: (element, attributes) => {
+        if (element === 'workbookPr') this.countsFrom1904 ||= /^(1|true)$/.test(attributes.date1904 ?? '');
+        if (element !== 'sheet') return;
+        const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1];
+        const link = links.find((each) => each.id === id && each.type === 'worksheet');
+        const { name = '', state = 'visible' } = attributes;
+        if (link) this.sheets.push({ name, part: link.part, isHidden: state !== 'visible' });
+      },
+    });
+    const partOf = (type: string): string | undefined => links.find((link) => link.type === type)?.part;
+    await this.read(partOf('styles'), this.styleSink());
+    await this.read(
+      partOf('sharedStrings'),
+      richText('si', (text) => this.strings.push(text)),
+    );
+  }
+
+  private styleSink(): XmlSink {
+    const codes = new Map<string | undefined, string | undefined>();
+    let list = '';
+    return {
+      open: (element, { numFmtId: id, formatCode }) => {
+        if (/^(numFmts|cellStyleXfs|cellXfs|dxfs)$/.test(element)) list = element;
+        if (element === 'numFmt' && list === 'numFmts') codes.set(id, formatCode);
+        if (element === 'xf' && list === 'cellXfs')
+          this.numberKinds.push(numberKind(Number(id), codes.get(id)));
+      },
+    };
+  }
+}
+
+/** Joins the runs of text in each `container`, without their phonetic guides. */
+export function richText(container: string, give: (text: string) => void): Required<XmlSink> {
+  let joined = '';
+  let isGuide = false;
+  return {
+    open(element) {
+      if (element === 'rPh') isGuide = true;
+    },
+    close(element, text) {
+      if (element === 'rPh') isGuide = false;
+      else if (element === 't' && !isGuide) joined += text;
+      else if (element === container) {
+        give(unescaped(joined));
+        joined = '';
+      }
+    },
+  };
+}
+
+/** The built-in formats have ids and no codes. */
+function numberKind(id: number, code: string | undefined): NumberKind {
+  if (code === undefined) {
+    if ((id >= 18 && id <= 21) || id === 45 || id === 47) return 'clock';
+    return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? 'date' : 'number';
+  }
+  const letters = code.replace(LITERALS, '');
+  if (/\[/.test(letters)) return 'number';
+  if (/[dy]/i.test(letters)) return 'date';
+  return /[hs]/i.test(letters) ? 'clock' : /m/i.test(letters) ? 'date' : 'number';
+}

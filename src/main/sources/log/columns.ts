@@ -1,0 +1,63 @@
+import { errorAt, type Place, type RowSink } from '../files/chunk';
+
+export const MAX_COLUMNS = 2000;
+
+/** What the file itself says a value is. A `time` is ISO text, with or without an offset. */
+export type ValueType = 'text' | 'time' | undefined;
+
+/** The columns that a chunk has shown so far, and the row that is being read. An empty cell has no value. */
+export class Columns {
+  readonly names: string[] = [];
+  readonly types: ValueType[] = [];
+  readonly cells: string[] = [];
+  private readonly indexes = new Map<string, number>();
+
+  constructor(private readonly place: Place & { line: number }) {}
+
+  /** Gives each column of a table a name of its own. */
+  addHeader(header: string[]): void {
+    header.forEach((given, index) => {
+      const base = given || `column ${index + 1}`;
+      let name = base;
+      for (let count = 2; this.indexes.has(name); count++) name = twinName(base, count);
+      this.indexOf(name);
+    });
+  }
+
+  /** Adds the column if it is new. */
+  indexOf(name: string): number {
+    return this.indexes.get(name) ?? this.add(name);
+  }
+
+  put(index: number, text: string, type?: ValueType): void {
+    this.cells[index] = text;
+    if (type !== undefined && this.types[index] !== 'text') this.types[index] = type;
+  }
+
+  clearRow(): void {
+    for (let index = 0; index < this.cells.length; index++) this.cells[index] = '';
+  }
+
+  private add(name: string): number {
+    if (this.names.length === MAX_COLUMNS) {
+      const cause = `there are more than ${MAX_COLUMNS} columns, the most that a log may have.`;
+      throw errorAt(
+        'BAD_FILE',
+        this.place,
+        this.place.line,
+        `${cause} Export one record an event, with fewer fields.`,
+      );
+    }
+    this.indexes.set(name, this.names.length);
+    this.types.push(undefined);
+    this.cells.push('');
+    return this.names.push(name) - 1;
+  }
+}
+
+export function twinName(name: string, count: number): string {
+  return `${name} (${count})`;
+}
+
+/** Receives events as text in the order of the columns. `cells` may be short, and reused for the next. */
+export type EventSink = RowSink<string>;

@@ -1,0 +1,48 @@
+import type { Chunk, CsvPiece, Piece, SheetPiece } from '../files/chunk';
+import type { Columns, EventSink } from './columns';
+import { readJsonEvents } from './json-events';
+import { OWN_ID } from './mapping';
+
+/** Gives the events of a chunk of any format as rows of text. Each format's library is loaded when it is met. */
+export async function readEvents(
+  chunk: Chunk,
+  activity: string[],
+  columns: Columns,
+  sink: EventSink,
+): Promise<void> {
+  switch (chunk.format) {
+    case 'csv':
+      return readCsvEvents(chunk, columns, sink);
+    case 'xlsx':
+      return readSheetEvents(chunk, columns, sink);
+    case 'json':
+      return readJsonEvents(chunk, activity, columns, sink);
+    case 'xes':
+      return (await import('./xes-events')).readXesEvents(chunk, columns, sink);
+    case 'parquet':
+      return (await import('./parquet-events')).readParquetEvents(chunk, columns, sink);
+    case 'arrow':
+      return (await import('./arrow-events')).readArrowEvents(chunk, columns, sink);
+  }
+}
+
+/** Wakeline's export puts an apostrophe before a cell that a spreadsheet would take for a formula. */
+const unguarded = (cell: string): string => (cell.startsWith("'") ? cell.slice(1) : cell);
+const trimmed = (cell: string): string => cell.trim();
+
+async function readCsvEvents(piece: Piece<CsvPiece>, columns: Columns, sink: EventSink): Promise<void> {
+  const { readCsvRows } = await import('../files/csv-rows');
+  const clean = piece.header.includes(OWN_ID) ? unguarded : piece.isPadded ? trimmed : undefined;
+  columns.addHeader(clean ? piece.header.map(clean) : piece.header);
+  if (!clean) return readCsvRows(piece, sink);
+  readCsvRows(piece, {
+    row: (cells, line) => sink.row(cells.map(clean), line),
+    broken: (cause, line) => sink.broken(cause, line),
+  });
+}
+
+function readSheetEvents({ header, rows, dateColumns }: SheetPiece, columns: Columns, sink: EventSink): void {
+  columns.addHeader(header);
+  for (const column of dateColumns) if (column < header.length) columns.types[column] = 'time';
+  for (const { cells, line } of rows) sink.row(cells, line);
+}

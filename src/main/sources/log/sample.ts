@@ -1,0 +1,93 @@
+import { WakelineError } from '../../../shared/errors';
+import { errorAt, type Chunk } from '../files/chunk';
+import { readChunks, type ChunkOptions } from '../files/chunks';
+import type { Input } from '../files/inputs';
+import { isBlank } from '../files/text';
+import { Columns } from './columns';
+import { LOG_WRAPPERS } from './json-events';
+import { findMapping, joinCells, usualColumn, type LogOptions, type Mapping } from './mapping';
+import { readEvents } from './read-events';
+import { CLOCK_ONLY } from './time-formats';
+
+const SAMPLE_BYTES = 256 * 1024;
+const SAMPLE_ROWS = 500;
+/** Enough to end the sample with the chunk, since rows may be large. */
+const ENOUGH_ROWS = 50;
+
+/** The start of a file, and what it shows. */
+export interface Sample {
+  format: Chunk['format'];
+  encoding?: string;
+  sheets?: string[];
+  sheet?: string;
+  columns: string[];
+  rows: string[][];
+  mapping: Mapping;
+}
+
+export type Scope = Pick<ChunkOptions, 'scratch' | 'signal'>;
+
+export function chunkOptions(
+  { encoding, sheet }: LogOptions,
+  scope: Scope,
+  chunkBytes: number,
+): ChunkOptions {
+  return { ...scope, chunkBytes, encoding, sheet, wrappers: LOG_WRAPPERS };
+}
+
+export async function sampleFile(input: Input, options: LogOptions, scope: Scope): Promise<Sample> {
+  const rows: string[][] = [];
+  let found: Omit<Sample, 'rows' | 'mapping'> | undefined;
+  let fault: WakelineError | undefined;
+  const all = new Columns({ name: input.name, line: 1 });
+  const activity = [options.activity ?? []].flat();
+
+  for await (const { chunk, text } of readChunks(input, chunkOptions(options, scope, SAMPLE_BYTES))) {
+    const columns = new Columns(chunk);
+    const taken: string[][] = [];
+    const part =
+      chunk.format === 'parquet' ? { ...chunk, rowEnd: Math.min(chunk.rowEnd, SAMPLE_ROWS) } : chunk;
+    await readEvents(part, activity, columns, {
+      row: (cells) => void (rows.length + taken.length < SAMPLE_ROWS && taken.push([...cells])),
+      broken: (cause, line) => void (fault ??= errorAt('BAD_ROW', chunk, line, cause)),
+    });
+    const indexes = columns.names.map((name) => all.indexOf(name));
+    for (const cells of taken) {
+      const row: string[] = [];
+      indexes.forEach((index, column) => (row[index] = cells[column]));
+      rows.push(row);
+    }
+    const sheets = chunk.format === 'xlsx' ? { sheets: chunk.sheets, sheet: chunk.sheet } : {};
+    found = { format: chunk.format, encoding: text?.encoding, ...sheets, columns: all.names };
+    if (rows.length >= ENOUGH_ROWS || fault) break;
+  }
+  if (fault && all.names.length === 0) throw fault;
+  if (!found || all.names.length === 0)
+    throw new WakelineError('BAD_FILE', `${input.name}: holds no events.`);
+
+  const sample = {
+    ...found,
+    rows: rows.map((row) => all.names.map((_, index) => row[index] ?? '')),
+    mapping: findMapping(all.names, options, found.format === 'xes'),
+  };
+  if (options.time === undefined) addDateColumn(sample);
+  return sample;
+}
+
+/** The values of a role that are not empty. */
+export function valuesOf({ columns, rows }: Sample, names: string[]): string[] {
+  const indexes = names.map((name) => columns.indexOf(name));
+  return rows.map((cells) => joinCells(cells, indexes, ' ')).filter((text) => !isBlank(text));
+}
+
+/** Where `Time` holds only the time of day, `Date` has the rest. */
+function addDateColumn(sample: Sample): void {
+  const { time } = sample.mapping;
+  if (!CLOCK_ONLY.test(valuesOf(sample, time)[0] ?? '')) return;
+  time.unshift(
+    ...usualColumn(
+      sample.columns.filter((name) => !time.includes(name)),
+      'time',
+    ),
+  );
+}

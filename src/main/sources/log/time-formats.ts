@@ -1,0 +1,96 @@
+import { EPOCHS, EXCEL, ISO, timeReader, type TimeReader } from './time-reader';
+import { Zone } from './zone';
+
+export const CLOCK_ONLY = /^\s*\d\d?:\d\d[\d:.,]*( ?[AP]M)?\s*$/i;
+
+const MARKS = ['/', '.', '-', ' '];
+const ORDERS = ['yyyy MM dd', 'dd MM yyyy', 'MM dd yyyy', 'dd MM yy', 'MM dd yy', 'yy MM dd'];
+const NAMED_ORDERS = ['dd MMM yyyy', 'MMM dd yyyy', 'yyyy MMM dd', 'dd MMM yy'];
+const PATTERNS = [
+  ...MARKS.flatMap((mark) => [...ORDERS, ...NAMED_ORDERS].map((order) => order.replaceAll(' ', mark))),
+  ...[
+    'MMM dd, yyyy',
+    'dd MMM, yyyy',
+    'MMM dd, yy',
+    'ddMMMyyyy:HH:mm',
+    'dd/MMM/yyyy:HH:mm',
+    'MMM dd HH:mm yyyy',
+  ],
+].filter((pattern) => pattern !== 'yyyy-MM-dd');
+const PACKED = 'yyyyMMdd';
+const PACKED_VALUE = /^(19|20)\d{6}(\d{4}|\d{6}|\D.*)?$/;
+/** The days from 1954 to 2119. As seconds, they would all fall on 1 January 1970. */
+const SERIALS = [20_000, 80_000];
+// As seconds this is the year 5138, and as milliseconds 1973.
+const MAX_SECONDS = 1e11;
+
+/** How some values of a column fit the formats that are in question. */
+export interface Fit {
+  /** For each format, the values that it cannot read and another can. */
+  misses: number[];
+  /** A value that all read, but not alike. */
+  contested?: { text: string; line: number };
+}
+
+/** The formats that read most of a column's first values. */
+export function findFormats(values: string[], given: string | undefined): string[] {
+  const zone = new Zone();
+  const best = (formats: string[]): string[] => {
+    const counts = formats
+      .map((format) => timeReader(format, zone))
+      .map((reader) => times(reader, values).length);
+    const most = Math.max(1, ...counts);
+    return formats.filter((_, index) => counts[index] === most);
+  };
+  // A given format is for the files and columns that need one. ISO beside them has only one reading.
+  if (given) return [best([given])[0] ?? best([ISO])[0] ?? given];
+  if (values.length > 0 && times(timeReader(ISO, zone), values).length === values.length) return [ISO];
+
+  const middle = values.toSorted((a, b) => a.length - b.length || (a < b ? -1 : 1))[values.length >> 1] ?? '';
+  const packed = PACKED_VALUE.test(middle) ? best([PACKED]) : [];
+  const found = packed.length > 0 ? packed : best([ISO, numberFormat(middle), ...PATTERNS]);
+  // 15/03/24 and 16/03/24 could be nine years ago and eight, but are far likelier a day apart.
+  const span = (format: string): number => {
+    const all = times(timeReader(format, zone), values);
+    return Math.max(...all) - Math.min(...all);
+  };
+  const yearLast = found.filter((format) => !/^yy\W/.test(format));
+  return found.filter(
+    (format) => yearLast.includes(format) || yearLast.every((other) => span(format) < span(other)),
+  );
+}
+
+function times(reader: TimeReader, values: string[]): number[] {
+  return values.flatMap((value) => (reader.read(value) ? [reader.seconds] : []));
+}
+
+function numberFormat(value: string): string {
+  const number = Number(value.replace(',', '.'));
+  if (number >= SERIALS[0] && number < SERIALS[1]) return EXCEL;
+  return [...EPOCHS].find(([, places]) => Math.abs(number) < MAX_SECONDS * 10 ** places)?.[0] ?? 'epoch-s';
+}
+
+/** Compares formats on the values of a column. */
+export class FormatTrial {
+  readonly fit: Fit;
+  private readonly readers: TimeReader[];
+
+  constructor(formats: string[]) {
+    this.readers = formats.map((format) => timeReader(format, new Zone()));
+    this.fit = { misses: formats.map(() => 0) };
+  }
+
+  add(text: string, line: number): void {
+    const { readers, fit } = this;
+    const fitting = readers.filter((reader) => reader.read(text));
+    if (fitting.length === 0) return;
+    readers.forEach((reader, index) => (fit.misses[index] += Number(!fitting.includes(reader))));
+    if (fitting.some(({ seconds }) => seconds !== fitting[0].seconds)) fit.contested ??= { text, line };
+  }
+}
+
+/** `text` as ISO UTC, if the format reads it. */
+export function readAs(format: string, text: string, zone: Zone): string | undefined {
+  const reader = timeReader(format, zone);
+  return reader.read(text) ? reader.toIso() : undefined;
+}
