@@ -63,12 +63,16 @@ describe('readChunks', () => {
     expect((await read(Buffer.concat(parts))).rows).toEqual(rowsOf(logs));
   });
 
+  it('reads UTF-16', async () => {
+    expect((await read(Buffer.from(`\uFEFF${ndjson(logs)}`, 'utf16le'))).rows).toEqual(rowsOf(logs));
+  });
+
   it.each([
     ['BAD_FILE', 'is empty', ' \n'],
     ['BAD_FILE', 'is empty', gzipSync('')],
-    ['BAD_FILE', 'not JSON, Parquet or CSV', 'Some notes\non two lines\n'],
+    ['BAD_FILE', 'no table with a header row', 'Some notes\non two lines\n'],
     ['BAD_FILE', 'a comment or code fence stands above', `// pool logs\n${ndjson(logs)}`],
-    ['BAD_FILE', 'save UTF-16 text as UTF-8', Buffer.from(`\uFEFF${ndjson(logs)}`, 'utf16le')],
+    ['BAD_FILE', 'UTF-16 with no byte order mark', Buffer.from(ndjson(logs), 'utf16le')],
     ['BAD_ROW', 'gzip data is cut short', gzipSync(ndjson(logs)).subarray(0, -30)],
   ])('%s: %s', async (code, cause, content) => {
     await expect(read(content)).rejects.toMatchObject({ code, message: expect.stringContaining(cause) });

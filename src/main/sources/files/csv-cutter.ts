@@ -20,7 +20,12 @@ export async function* cutCsv(
     (a, b) => b.fit - a.fit || b.header.length - a.header.length,
   );
   if (!header) {
-    throw errorAt('BAD_FILE', window.place, 1, 'the file is not JSON, Parquet or CSV with a header row.');
+    throw errorAt(
+      'BAD_FILE',
+      window.place,
+      1,
+      'the file is text, but not JSON or XES, and has no table with a header row.',
+    );
   }
   for (let size = chunkBytes; ;) {
     const { bytes, isLast } = await window.peek(size);
