@@ -4,6 +4,7 @@ import type { Request } from '../../shared/requests';
 import type { Workshop } from '../engine/workshop';
 import { readChunks, type ReadChunk } from '../sources/files/chunks';
 import type { Input } from '../sources/files/inputs';
+import { MAX_CHUNK_ROWS, MAX_COLUMNS, TOO_MANY_COLUMNS } from '../sources/log/columns';
 import type { Reading } from '../sources/log/parse-chunk';
 import type { JobControl } from './jobs';
 import type { StagedLog } from './log-staging';
@@ -21,27 +22,28 @@ export async function stageLogFiles(
   firstSequence: number,
   control: JobControl,
 ): Promise<StagedLog> {
-  const { chunkOptions, MAX_CHUNK_ROWS, planReading, remarksOn } = await import('../sources/log/plan');
+  const { Assumptions } = await import('../sources/log/assumptions');
+  const { planReading } = await import('../sources/log/plan');
+  const { chunkOptions, sampleFile } = await import('../sources/log/sample');
   const { signal } = control;
   const { scratch, settings } = workshop.job;
   const options = chunkOptions(request, { scratch, signal }, Math.min(settings.chunkBytes, MAX_CHUNK_BYTES));
   let nextSequence = firstSequence;
 
   const { results, skipped } = await stageEach(workshop, inputs, control, {
-    async *read(input): AsyncGenerator<ReadChunk & { reading: Reading; remarks: Record<string, Notice> }> {
-      const reading = await planReading(input, request, options, (chunks, trial, onFit) =>
+    async *read(input): AsyncGenerator<ReadChunk & { reading: Reading; assumed: Record<string, Notice> }> {
+      const sample = await sampleFile(input, request, options);
+      const reading = await planReading(input, sample, request, options, (chunks, trial, onFit) =>
         workshop.each(chunks, signal, async ({ chunk, transfer }) =>
           onFit(await workshop.run('fitTimeFormats', { chunk, ...trial }, transfer)),
         ),
       );
-      const made = new Set<string>();
+      const assumptions = new Assumptions(input.name, sample, reading, request);
       for await (const read of readChunks(input, options)) {
-        const remarks = Object.entries(remarksOn(read, request)).filter(([cause]) => !made.has(cause));
-        for (const [cause] of remarks) made.add(cause);
-        yield { ...read, reading, remarks: Object.fromEntries(remarks) };
+        yield { ...read, reading, assumed: assumptions.upTo(read) };
       }
     },
-    async stage({ chunk, transfer, reading, remarks }) {
+    async stage({ chunk, transfer, reading, assumed }) {
       const first = nextSequence;
       nextSequence += MAX_CHUNK_ROWS;
       const { staged, notices } = await workshop.run(
@@ -49,7 +51,7 @@ export async function stageLogFiles(
         { chunk, reading, firstSequence: first },
         transfer,
       );
-      return { staged, notices: { ...remarks, ...notices }, first };
+      return { staged, notices: { ...assumed, ...notices }, first };
     },
     hasRows: ({ staged }) => staged !== undefined,
   });
@@ -64,6 +66,9 @@ export async function stageLogFiles(
   if (staged.length === 0) {
     const cause = notices.at(-1)?.message ?? `${inputs[0].name} holds no events.`;
     throw new WakelineError('BAD_FILE', `There is nothing to import. ${cause}`);
+  }
+  if (new Set(staged.flatMap(({ attributes }) => attributes.map(([name]) => name))).size > MAX_COLUMNS) {
+    throw new WakelineError('BAD_FILE', `Taken together, ${TOO_MANY_COLUMNS}`);
   }
   return { files: [...files.values()], staged, notices };
 }

@@ -134,6 +134,18 @@ describe('the mapping', () => {
     ]);
   });
 
+  it('takes NA for no start', async () => {
+    const events = await eventsOf(`case,activity,time,from\n1,a,${DAY},NA\n1,b,${DAY},${DAY}`, {
+      start: 'from',
+    });
+    expect(events.map(({ start }) => start)).toEqual([undefined, TIME]);
+  });
+
+  it('says how it read small numbers as times', async () => {
+    const { notices } = await readLog('case,activity,time\n1,a,2024');
+    expect(notices).toEqual([{ message: expect.stringContaining('2024 is 1970-01-01T00:33:44'), count: 1 }]);
+  });
+
   it('joins a date and a time of day', async () => {
     expect(await eventsOf('case,activity,Date,Time\n1,a,25.01.2024,9:30')).toEqual([
       { case: '1', activity: 'a', time: '2024-01-25T09:30:00.000Z' },

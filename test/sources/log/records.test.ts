@@ -48,6 +48,15 @@ describe('a JSON log', () => {
     expect(textNames).toEqual(['order.zip', 'items']);
   });
 
+  it('refuses fields that add up to too many over the chunks', async () => {
+    const records = Array.from({ length: 2100 }, (_, index) => ({ ...FIRST, [`field ${index}`]: 1 }));
+    await expectRefusal(
+      readLog(lines([...Array<unknown>(4000).fill(FIRST), ...records]), { chunkBytes: 20_000 }),
+      'BAD_FILE',
+      'Taken together',
+    );
+  });
+
   it('finds the first start of an export however late it is', async () => {
     const records = [...EVENTS, ...EVENTS, { ...FIRST, 'wakeline:start': FIRST.time }];
     const events = await eventsOf(lines(records.map((record) => ({ ...record, 'wakeline:id': 'x' }))));
@@ -118,6 +127,15 @@ describe('an Arrow log', () => {
     const bytes = arrow.tableToIPC(table.slice(0, 7).concat(table.slice(7)), form);
     for (const chunkBytes of [500, 2 ** 20]) expect(await eventsOf(bytes, { chunkBytes })).toEqual(EVENTS);
     await expectRefusal(readLog(bytes.subarray(0, -900)), 'BAD_ROW', 'cut short');
+  });
+
+  it('reads string views in chunks', async () => {
+    const owners = arrow.vectorFromArray(
+      EVENTS.map(({ owner }) => owner ?? null),
+      new arrow.Utf8View(),
+    );
+    const views = table.select(HEADER.slice(0, 3)).assign(new arrow.Table({ owner: owners }));
+    expect(await eventsOf(arrow.tableToIPC(views), { chunkBytes: 500 })).toEqual(EVENTS);
   });
 
   it('keeps digits and nanoseconds', async () => {

@@ -37,7 +37,7 @@ export async function readPaths(paths: string[], { chunkBytes = 2 ** 22, ...opti
     const { chunk, reading, firstSequence } = input as InputOf<'stageLogChunk'>;
     const { rows, notices } = await parseLogChunk(chunk, reading);
     chunks.push({ rows, firstSequence });
-    return { staged: rows.length > 0 ? {} : undefined, notices };
+    return { staged: rows.length > 0 ? { attributes: [...rows.attributes] } : undefined, notices };
   };
   const settings = { ...settingsFor(), chunkBytes };
   const workshop = new Workshop<Tasks>(runner, { kind: 'log', settings, directory: scratch, scratch });

@@ -32,6 +32,16 @@ describe('a workbook', () => {
     ]);
   });
 
+  it('joins a date cell and a time of day', async () => {
+    const content = workbook({
+      Log: [
+        ['case', 'activity', 'Date', 'Time'],
+        ['1', 'a', [45316, 1], '14:30'],
+      ],
+    });
+    expect(await eventsOf(content)).toEqual([{ case: '1', activity: 'a', time: '2024-01-25T14:30:00.000Z' }]);
+  });
+
   // A spreadsheet that expects month first makes dates of some day-first texts, and swaps their day and month.
   it('refuses a time column of both dates and texts', async () => {
     const dated: Cell[] = ['1', 'a', [45316, 1]];

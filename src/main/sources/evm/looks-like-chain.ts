@@ -6,8 +6,8 @@ const SAMPLE_BYTES = 64 * 1024;
 const JSON_KEY = /"([^"\\]{1,64})"\s*:/g;
 /** All that a reply with no rows may have. */
 const REPLY_KEYS = ['jsonrpc', 'id', 'result', 'error', 'code', 'status', 'message', 'rows'];
-/** A log that was mined from a chain keeps some of its columns. */
-const LOG_MARKS = ['wakelineid', 'caseconceptname'];
+/** An event log may have a hash or a block number too, so beside these only raw logs count as chain data. */
+const LOG_MARKS = ['wakelineid', 'caseconceptname', 'caseid', 'case'];
 
 /** Whether a file starts like chain data, raw or decoded, going by the names of its fields. */
 export async function looksLikeChain(

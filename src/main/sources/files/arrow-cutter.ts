@@ -20,37 +20,41 @@ compressionRegistry.set(CompressionType.LZ4_FRAME, {
 });
 compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => decompressZstd(bytes).slice() });
 
-/** Cuts an Arrow IPC file or stream into small streams, splitting large batches and joining small ones. */
+/** Cuts an Arrow IPC file or stream into ranges of rows, joining small batches and sharing large ones. */
 export async function* cutArrow(path: string, name: string, chunkBytes: number): AsyncGenerator<SharedPiece> {
   const file = await open(path);
   const { size } = await file.stat();
   let held: RecordBatch[] = [];
-  let heldShare = 0;
+  let heldBytes = 0;
   let line = 1;
   let done = 0;
 
-  function release(): SharedPiece {
+  // The batches go whole, since apache-arrow writes slices of string views wrongly.
+  function* release(): Generator<SharedPiece> {
     const table = new Table(held);
-    const piece = { format: 'arrow', bytes: tableToIPC(table, 'stream').slice(), line } as const;
-    line += table.numRows;
+    const bytes = tableToIPC(table, 'stream');
+    const stream = new Uint8Array(new SharedArrayBuffer(bytes.length));
+    stream.set(bytes);
+    const { numRows } = table;
+    const step = Math.ceil(numRows / Math.ceil(Math.max(heldBytes / chunkBytes, numRows / MAX_ROWS)));
+    for (let rowStart = 0; rowStart < numRows; rowStart += step) {
+      const rowEnd = Math.min(numRows, rowStart + step);
+      const share = Math.min(1, (done + (heldBytes * rowEnd) / numRows) / size);
+      yield { piece: { format: 'arrow', stream, rowStart, rowEnd, line: line + rowStart }, share };
+    }
+    line += numRows;
+    done += heldBytes;
     held = [];
-    heldShare = 0;
-    return { piece, share: Math.min(1, done / size) };
+    heldBytes = 0;
   }
 
   try {
     for await (const batch of await RecordBatchReader.from(file)) {
-      const rowBytes = batch.data.byteLength / batch.numRows;
-      const step = Math.ceil(Math.min(MAX_ROWS, chunkBytes / rowBytes));
-      for (let start = 0; start < batch.numRows; start += step) {
-        const part = batch.slice(start, Math.min(batch.numRows, start + step));
-        held.push(part);
-        heldShare += part.numRows / step;
-        done += part.numRows * rowBytes;
-        if (heldShare >= 1) yield release();
-      }
+      held.push(batch);
+      heldBytes += batch.data.byteLength;
+      if (heldBytes >= chunkBytes) yield* release();
     }
-    if (held.length > 0) yield release();
+    if (held.length > 0) yield* release();
   } catch (error) {
     throw damaged({ name, format: 'arrow' }, line, 'Arrow file', error);
   } finally {

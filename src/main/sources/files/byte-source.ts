@@ -58,7 +58,7 @@ function gzipSource(file: FileHandle): ByteSource {
 }
 
 /** The `read` of a source that makes its bytes in pieces, none of them empty. */
-export function readerOf(stream: AsyncIterable<Buffer>): ByteSource['read'] {
+export function readerOf(stream: AsyncIterable<Buffer, undefined>): ByteSource['read'] {
   const pieces: AsyncIterator<Buffer, undefined> = stream[Symbol.asyncIterator]();
   let rest: Buffer = Buffer.alloc(0);
   return async (target) => {

@@ -53,8 +53,10 @@ export interface SheetPiece {
 
 export interface ArrowPiece {
   format: 'arrow';
-  /** An IPC stream of its own. */
-  bytes: Uint8Array;
+  /** Whole record batches, in memory that the pieces of them share. `rowStart` and `rowEnd` count in them. */
+  stream: Uint8Array;
+  rowStart: number;
+  rowEnd: number;
 }
 
 export interface ParquetPiece {

@@ -121,10 +121,10 @@ export async function sniff(
 async function withSource<T>(
   { path }: Input,
   encoding: string | undefined,
-  use: (source: ByteSource) => Promise<T>,
+  read: (source: ByteSource) => Promise<T>,
 ): Promise<T> {
   const source = asUtf8(await openSource(path), encoding);
-  return use(source).finally(() => source.close());
+  return read(source).finally(() => source.close());
 }
 
 async function windowOn(source: ByteSource, input: Input, signal: AbortSignal): Promise<ByteWindow> {

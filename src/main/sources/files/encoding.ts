@@ -35,7 +35,7 @@ export function statedEncoding(start: string, given?: string): string | undefine
 
 export function asUtf8(source: ByteSource, encoding = UTF8): ByteSource {
   if (encoding === UTF8) return source;
-  async function* pieces(): AsyncGenerator<Buffer> {
+  async function* pieces(): AsyncGenerator<Buffer, undefined> {
     const decoder = decoderFor(encoding);
     const buffer = Buffer.alloc(STEP_BYTES);
     for (let size = -1; size !== 0;) {

@@ -133,7 +133,9 @@ class SheetRows implements XmlSink {
     if (kind === 'clock' && number < 1) return isoOfSerial(number).slice(11);
     this.dateColumns.add(this.column);
     // The 1900 system counts a 29 February 1900, which there never was.
-    return isoOfSerial(number + (this.book.countsFrom1904 ? DAYS_TO_1904 : Number(number < 60)));
+    const iso = isoOfSerial(number + (this.book.countsFrom1904 ? DAYS_TO_1904 : Number(number < 60)));
+    // A bare date can be joined with a column that has the time of day.
+    return Number.isInteger(number) ? iso.slice(0, 10) : iso;
   }
 }
 

@@ -60,19 +60,22 @@ export class Workbook {
     if (!entry) throw new Error(`it lacks ${part}`);
     const parser = new SaxesParser();
     let text = '';
+    let done = 0;
+    let doneAtTag = 0;
     const addText = (more: string): void => void (text += more);
     parser.on('text', addText);
     parser.on('cdata', addText);
     parser.on('opentag', ({ name, attributes }) => {
       text = '';
+      doneAtTag = done;
       sink.open?.(localName(name), attributes);
     });
     parser.on('closetag', ({ name }) => sink.close?.(localName(name), text));
     const decoder = new TextDecoder('utf-8', { fatal: true });
-    let done = 0;
     for await (const bytes of (await this.zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
       parser.write(decoder.decode(bytes, { stream: true }));
       done += bytes.length;
+      if (done - doneAtTag > MAX_RECORD_BYTES) throw new Error('a cell does not end');
       yield done / entry.uncompressedSize;
     }
     parser.close();

@@ -7,14 +7,17 @@ import { putValue, Stamp } from './values';
 type Writer = (row: number) => void;
 
 export function readArrowEvents(piece: Piece<ArrowPiece>, columns: Columns, sink: EventSink): void {
-  let { line } = piece;
-  for (const batch of tableFromIPC(piece.bytes).batches) {
+  const { stream, rowStart, rowEnd, line } = piece;
+  let before = 0;
+  for (const batch of tableFromIPC(stream).batches) {
     const writers = writersOf(batch.schema.fields, batch, '', columns);
-    for (let row = 0; row < batch.numRows; row++) {
+    const end = Math.min(batch.numRows, rowEnd - before);
+    for (let row = Math.max(0, rowStart - before); row < end; row++) {
       columns.clearRow();
       for (const write of writers) write(row);
-      sink.row(columns.cells, line++);
+      sink.row(columns.cells, line + before + row - rowStart);
     }
+    before += batch.numRows;
   }
 }
 
@@ -28,7 +31,9 @@ function writersOf(
     const vector: Vector<DataType> | null = parent.getChildAt(position);
     if (!vector) return [];
     const write = writerOf(vector, prefix + field.name, columns);
-    return (row: number) => void (vector.isValid(row) && write(row));
+    return (row: number) => {
+      if (vector.isValid(row)) write(row);
+    };
   });
 }
 
@@ -46,7 +51,7 @@ function writerOf(vector: Vector<DataType>, name: string, columns: Columns): Wri
     return (row) => putValue(columns, name, Stamp.of(counts[row], perSecond, Boolean(type.timezone)));
   }
   if (DataType.isDate(type)) {
-    return (row) => putValue(columns, name, Stamp.of(BigInt(Number(vector.get(row))), 1000n, false));
+    return (row) => putValue(columns, name, Stamp.ofDay(Number(vector.get(row)) / 1000));
   }
   if (DataType.isDecimal(type)) {
     return (row) => columns.put(index, decimalText(BigInt(String(vector.get(row))), type.scale));

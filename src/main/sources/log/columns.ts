@@ -1,6 +1,8 @@
 import { errorAt, type Place, type RowSink } from '../files/chunk';
 
 export const MAX_COLUMNS = 2000;
+export const MAX_CHUNK_ROWS = 2 ** 22;
+export const TOO_MANY_COLUMNS = `there are more than ${MAX_COLUMNS} columns, the most that a log may have. Export one record an event, with fewer fields.`;
 
 /** What the file itself says a value is. A `time` is ISO text, with or without an offset. */
 export type ValueType = 'text' | 'time' | undefined;
@@ -40,13 +42,7 @@ export class Columns {
 
   private add(name: string): number {
     if (this.names.length === MAX_COLUMNS) {
-      const cause = `there are more than ${MAX_COLUMNS} columns, the most that a log may have.`;
-      throw errorAt(
-        'BAD_FILE',
-        this.place,
-        this.place.line,
-        `${cause} Export one record an event, with fewer fields.`,
-      );
+      throw errorAt('BAD_FILE', this.place, this.place.line, TOO_MANY_COLUMNS);
     }
     this.indexes.set(name, this.names.length);
     this.types.push(undefined);

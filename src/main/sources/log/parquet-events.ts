@@ -16,7 +16,7 @@ const parsers = {
   timestampFromMilliseconds: stampIn(1000n),
   timestampFromMicroseconds: stampIn(1_000_000n),
   timestampFromNanoseconds: stampIn(1_000_000_000n),
-  dateFromDays: (days: number): Stamp => Stamp.of(BigInt(days * DAY), 1n, false),
+  dateFromDays: (days: number): Stamp => Stamp.ofDay(days * DAY),
   stringFromBytes: (bytes?: Uint8Array): string | undefined => bytes && strictUtf8.decode(bytes),
 };
 

@@ -3,15 +3,14 @@ import type { AttributeColumn, LogRows } from '../../kinds/log/log-rows';
 import { errorAt, type Chunk } from '../files/chunk';
 import { Report } from '../files/report';
 import { isBlank } from '../files/text';
-import { Columns, type EventSink } from './columns';
+import { Columns, MAX_CHUNK_ROWS, type EventSink } from './columns';
 import { joinCells, OWN_ID, OWN_START, type Mapping, type Role } from './mapping';
 import { readEvents } from './read-events';
 import { grown, TextColumnBuilder } from './text-column';
-import { CLOCK_ONLY, FormatTrial, type Fit } from './time-formats';
+import { CLOCK_ONLY, FormatTrial, NO_TIME, type Fit } from './time-formats';
 import { ISO, timeReader, type TimeReader } from './time-reader';
 import { Zone } from './zone';
 
-export const MAX_CHUNK_ROWS = 2 ** 22;
 const OWN_ATTRIBUTES = 'attributes.';
 const ISO_WITH_OFFSET = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
 
@@ -90,7 +89,7 @@ class RowsBuilder implements EventSink {
     const activity = joinCells(cells, indexes.activity, '+');
     const timeText = joinCells(cells, indexes.time, ' ');
     const startText = indexes.start.length > 0 ? joinCells(cells, indexes.start, ' ') : '';
-    const hasStart = !isBlank(startText);
+    const hasStart = startText !== '' && !NO_TIME.test(startText);
     if (isBlank(id)) return this.refuse('case', id, line);
     if (isBlank(activity)) return this.refuse('activity', activity, line);
     if (!time.read(timeText)) return this.refuse('time', timeText, line);

@@ -1,16 +1,12 @@
 import { WakelineError } from '../../../shared/errors';
-import type { Notice } from '../../../shared/replies';
 import { placed } from '../files/chunk';
 import { readChunks, type ChunkOptions, type ReadChunk } from '../files/chunks';
 import type { Input } from '../files/inputs';
 import { requireMapping, type LogOptions, type Mapping } from './mapping';
 import type { Reading, TimeRole } from './parse-chunk';
-import { sampleFile, valuesOf, type Sample } from './sample';
+import { timesOf, type Sample } from './sample';
 import { findFormats, readAs, type Fit } from './time-formats';
 import { Zone } from './zone';
-
-export { MAX_CHUNK_ROWS } from './parse-chunk';
-export { chunkOptions } from './sample';
 
 interface Trial {
   mapping: Mapping;
@@ -28,18 +24,18 @@ export type TrialRunner = (
 /** Settles a file's columns and time formats, or asks. */
 export async function planReading(
   input: Input,
+  sample: Sample,
   request: LogOptions & { skipBadRows: boolean },
   options: ChunkOptions,
   runTrial: TrialRunner,
 ): Promise<Reading> {
-  const sample = await sampleFile(input, request, options);
   const { mapping, columns, sheet, sheets = [] } = sample;
   const hint = sheets.length > 1 ? ` This is the sheet "${sheet}" (--sheet) of: ${sheets.join(', ')}.` : '';
   requireMapping(input.name, columns, mapping, request, hint);
 
   const formats: Reading['formats'] = {};
   for (const role of ['time', 'start'] as const) {
-    const values = valuesOf(sample, mapping[role]);
+    const values = timesOf(sample, mapping[role]);
     const found = findFormats(values, request.timeFormat);
     // One file does not write its starts day first and its ends month first.
     const isLikeTime = formats.time !== undefined && (values.length === 0 || found.includes(formats.time));
@@ -84,21 +80,4 @@ async function settle(
     placed(place, line, `${message} Choose the time format (--time-format).`),
     left,
   );
-}
-
-/** What was assumed about a file, by cause. */
-export function remarksOn({ chunk, text }: ReadChunk, options: LogOptions): Record<string, Notice> {
-  const remarks: Record<string, Notice> = {};
-  const remark = (cause: string, message: string): void =>
-    void (remarks[cause] = { message: `${chunk.name}: ${message}`, count: 1 });
-  if (text?.word !== undefined) {
-    remark(
-      'encoding',
-      `is not UTF-8, and was read as ${text.encoding}. If "${text.word}" looks wrong, give the encoding (--encoding).`,
-    );
-  }
-  if (chunk.format === 'xlsx' && chunk.sheets.length > 1 && !options.sheet) {
-    remark('sheet', `only the sheet "${chunk.sheet}" was read (--sheet), of: ${chunk.sheets.join(', ')}.`);
-  }
-  return remarks;
 }

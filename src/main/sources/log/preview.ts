@@ -1,7 +1,7 @@
 import type { LogPreview } from '../../../shared/log';
 import type { Input } from '../files/inputs';
 import type { LogOptions } from './mapping';
-import { sampleFile, valuesOf, type Scope } from './sample';
+import { sampleFile, timesOf, type Scope } from './sample';
 import { findFormats, readAs } from './time-formats';
 import { Zone } from './zone';
 
@@ -10,7 +10,7 @@ const SHOWN_ROWS = 20;
 export async function previewLog(input: Input, options: LogOptions, scope: Scope): Promise<LogPreview> {
   const sample = await sampleFile(input, options, scope);
   const { mapping, rows, encoding, ...found } = sample;
-  const times = valuesOf(sample, mapping.time);
+  const times = timesOf(sample, mapping.time);
   const zone = new Zone(options.zone);
   const joined = (names: string[]): string | undefined => names.join('+') || undefined;
   const formats = findFormats(times, undefined);

@@ -2,12 +2,11 @@ import { WakelineError } from '../../../shared/errors';
 import { errorAt, type Chunk } from '../files/chunk';
 import { readChunks, type ChunkOptions } from '../files/chunks';
 import type { Input } from '../files/inputs';
-import { isBlank } from '../files/text';
 import { Columns } from './columns';
 import { LOG_WRAPPERS } from './json-events';
 import { findMapping, joinCells, usualColumn, type LogOptions, type Mapping } from './mapping';
 import { readEvents } from './read-events';
-import { CLOCK_ONLY } from './time-formats';
+import { CLOCK_ONLY, NO_TIME } from './time-formats';
 
 const SAMPLE_BYTES = 256 * 1024;
 const SAMPLE_ROWS = 500;
@@ -48,7 +47,9 @@ export async function sampleFile(input: Input, options: LogOptions, scope: Scope
     const part =
       chunk.format === 'parquet' ? { ...chunk, rowEnd: Math.min(chunk.rowEnd, SAMPLE_ROWS) } : chunk;
     await readEvents(part, activity, columns, {
-      row: (cells) => void (rows.length + taken.length < SAMPLE_ROWS && taken.push([...cells])),
+      row: (cells) => {
+        if (rows.length + taken.length < SAMPLE_ROWS) taken.push([...cells]);
+      },
       broken: (cause, line) => void (fault ??= errorAt('BAD_ROW', chunk, line, cause)),
     });
     const indexes = columns.names.map((name) => all.indexOf(name));
@@ -74,16 +75,16 @@ export async function sampleFile(input: Input, options: LogOptions, scope: Scope
   return sample;
 }
 
-/** The values of a role that are not empty. */
-export function valuesOf({ columns, rows }: Sample, names: string[]): string[] {
+/** The values of a time column that are not missing. */
+export function timesOf({ columns, rows }: Sample, names: string[]): string[] {
   const indexes = names.map((name) => columns.indexOf(name));
-  return rows.map((cells) => joinCells(cells, indexes, ' ')).filter((text) => !isBlank(text));
+  return rows.map((cells) => joinCells(cells, indexes, ' ')).filter((text) => !NO_TIME.test(text));
 }
 
 /** Where `Time` holds only the time of day, `Date` has the rest. */
 function addDateColumn(sample: Sample): void {
   const { time } = sample.mapping;
-  if (!CLOCK_ONLY.test(valuesOf(sample, time)[0] ?? '')) return;
+  if (!CLOCK_ONLY.test(timesOf(sample, time)[0] ?? '')) return;
   time.unshift(
     ...usualColumn(
       sample.columns.filter((name) => !time.includes(name)),

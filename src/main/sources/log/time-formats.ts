@@ -2,20 +2,20 @@ import { EPOCHS, EXCEL, ISO, timeReader, type TimeReader } from './time-reader';
 import { Zone } from './zone';
 
 export const CLOCK_ONLY = /^\s*\d\d?:\d\d[\d:.,]*( ?[AP]M)?\s*$/i;
+/** As R, pandas and databases write a missing value. */
+export const NO_TIME = /^\s*(NA|N\/A|NaT|NaN|null|None|\\N)?\s*$/i;
 
 const MARKS = ['/', '.', '-', ' '];
 const ORDERS = ['yyyy MM dd', 'dd MM yyyy', 'MM dd yyyy', 'dd MM yy', 'MM dd yy', 'yy MM dd'];
 const NAMED_ORDERS = ['dd MMM yyyy', 'MMM dd yyyy', 'yyyy MMM dd', 'dd MMM yy'];
 const PATTERNS = [
   ...MARKS.flatMap((mark) => [...ORDERS, ...NAMED_ORDERS].map((order) => order.replaceAll(' ', mark))),
-  ...[
-    'MMM dd, yyyy',
-    'dd MMM, yyyy',
-    'MMM dd, yy',
-    'ddMMMyyyy:HH:mm',
-    'dd/MMM/yyyy:HH:mm',
-    'MMM dd HH:mm yyyy',
-  ],
+  'MMM dd, yyyy',
+  'dd MMM, yyyy',
+  'MMM dd, yy',
+  'ddMMMyyyy:HH:mm',
+  'dd/MMM/yyyy:HH:mm',
+  'MMM dd HH:mm yyyy',
 ].filter((pattern) => pattern !== 'yyyy-MM-dd');
 const PACKED = 'yyyyMMdd';
 const PACKED_VALUE = /^(19|20)\d{6}(\d{4}|\d{6}|\D.*)?$/;

@@ -10,10 +10,11 @@ export interface TimePattern {
   clock: number;
 }
 
+// prettier-ignore
 const STRFTIME: Record<string, string | undefined> = {
-  ...{ Y: 'yyyy', y: 'yy', m: 'MM', b: 'MMM', B: 'MMM', h: 'MMM', d: 'dd', e: 'd', a: 'EEE', A: 'EEE' },
-  ...{ H: 'HH', k: 'H', I: 'hh', l: 'h', M: 'mm', S: 'ss', f: 'S', L: 'S', N: 'S', p: 'a', z: 'Z', Z: 'Z' },
-  ...{ F: 'yyyy-MM-dd', D: 'MM/dd/yy', T: 'HH:mm:ss', R: 'HH:mm' },
+  Y: 'yyyy', y: 'yy', m: 'MM', b: 'MMM', B: 'MMM', h: 'MMM', d: 'dd', e: 'd', a: 'EEE', A: 'EEE',
+  H: 'HH', k: 'H', I: 'hh', l: 'h', M: 'mm', S: 'ss', f: 'S', L: 'S', N: 'S', p: 'a', z: 'Z', Z: 'Z',
+  F: 'yyyy-MM-dd', D: 'MM/dd/yy', T: 'HH:mm:ss', R: 'HH:mm',
 };
 const TOKEN = /'[^']*'|Do|([a-zA-Z])\1*|[^]/g;
 const KNOWN_TOKEN = /^[yMdEcTHhkmsSfFaAtZzXx]/;

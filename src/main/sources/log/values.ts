@@ -15,6 +15,10 @@ export class Stamp {
     return new Stamp(isUtc ? `${text}Z` : text);
   }
 
+  static ofDay(seconds: number): Stamp {
+    return new Stamp(isoText(seconds, 0).replace(/T.*/, ''));
+  }
+
   toJSON(): string {
     return this.iso;
   }
