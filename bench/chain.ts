@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { blobValue } from '@duckdb/node-api';
+import type { EvmEvent } from '../src/shared/evm';
 import type { Replies } from '../src/shared/replies';
 import { startServer } from '../test/support/cli';
 import { httpClient, openEngine, type Client } from './doors';
@@ -39,7 +40,15 @@ const hexOf = (value: unknown): string =>
   value ? `0x${Buffer.from(value as Uint8Array).toString('hex')}` : '(anonymous)';
 
 const ourEvents = ({ events }: Replies['events']): unknown =>
-  events.map((e) => [e.id, e.time, e.blockHash, e.transactionHash, e.address, e.data, ...e.topics]);
+  (events as EvmEvent[]).map((e) => [
+    e.id,
+    e.time,
+    e.blockHash,
+    e.transactionHash,
+    e.address,
+    e.data,
+    ...e.topics,
+  ]);
 const theirEvents = (rows: Row[]): unknown =>
   rows.map((row) => [
     row.slice(0, 3).join('-'),

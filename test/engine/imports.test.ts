@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { address, blockHash, header, log, times, word } from '../support/records';
+import { address, blockHash, header, log, times, transactionHash, word } from '../support/records';
 import { inlineRunner, TestStore } from '../support/store';
 
 const dataset = 'chain';
@@ -95,6 +95,16 @@ describe('a refused import names file and line, and changes nothing', () => {
       { hash: word(3), blockNumber: 500, transactionIndex: 0, nonce: 0, from: address(1), chainId: 5 },
       /chain id is 5, but 1/,
     ],
+    [
+      'a stored transaction in another block',
+      log(500, 0, { transactionHash: transactionHash(5, 0) }),
+      /500-0 has hash .* the store transaction 5-0/,
+    ],
+    [
+      'one hash for two blocks',
+      header(500, { hash: blockHash(250) }),
+      /block 500 has hash|block 250 has hash/,
+    ],
     ['a bad row', log(500, 0, { address: '0x12' }), /address/],
   ])('%s', async (_, record, message) => {
     await store.import(dataset, times(100, whole), { chainId: 1 });
@@ -103,6 +113,13 @@ describe('a refused import names file and line, and changes nothing', () => {
     await expect(refused).rejects.toThrow(message);
     await expect(refused).rejects.toThrow(/input-2\.ndjson, line 101/);
     expect(await snapshot()).toEqual(before);
+  });
+
+  test('a transaction in a second block is found through the key index too', async () => {
+    await store.import(dataset, times(100, whole));
+    await store.finishIndexing(dataset);
+    const moved = log(500, 0, { transactionHash: transactionHash(5, 0) });
+    await expect(store.import(dataset, [moved])).rejects.toThrow(/line 1: transaction 500-0 has hash/);
   });
 
   test('a broken link is found at every position, wherever the slices are cut', async () => {
@@ -151,6 +168,7 @@ test('files without chain data are skipped in a folder, and refused by themselve
     store.import(
       dataset,
       times(500, (n) => ({ colour: n })),
+      { chainId: 1 },
     ),
   ).rejects.toThrow('nothing to import');
   renameSync(store.file([log(1, 0)]), join(folder, 'logs'));
@@ -218,6 +236,26 @@ describe('coverage', () => {
     ]);
     expect((await store.import(dataset, [receipt(0)])).partial).toBe(true);
     expect((await store.import(dataset, [receipt(1)])).partial).toBe(false);
+  });
+
+  test('a test of a field that was never imported has gaps', async () => {
+    await store.import(dataset, [{ block: header(1), logs: [log(1, 0, { address: undefined })] }, whole(2)]);
+    expect(await gapsOf(`address:${address(1)}`)).toEqual([[1, 1]]);
+    expect(await gapsOf(`-tx.from:${address(1)}`)).toEqual([[1, 2]]);
+    expect(await gapsOf(`has:address topic0:${word(7)}`)).toEqual([]);
+  });
+
+  test('a list of receipts that leaves gas unexplained is not the whole block', async () => {
+    const receipt = {
+      blockNumber: 1,
+      transactionIndex: 0,
+      transactionHash: transactionHash(1, 0),
+      status: 1,
+      cumulativeGasUsed: 9,
+      logs: [log(1, 0)],
+    };
+    expect((await store.import(dataset, [[receipt]])).partial).toBe(false);
+    expect((await store.import(dataset, [header(1, { gasUsed: 20 })])).partial).toBe(true);
   });
 
   test('a window of time has the gaps that lie in it', async () => {

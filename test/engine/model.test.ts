@@ -1,9 +1,9 @@
-// Replay or widen a run with WAKELINE_SEED and WAKELINE_RUNS.
+// Replay or widen a run with WAKELINE_SEED and WAKELINE_RUNS, and shrink a failure with WAKELINE_SHRINK=1.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { includes } from '../../src/shared/ranges';
 import { blockHash, times, transactionHash } from '../support/records';
-import { TestStore } from '../support/store';
+import { MODEL_RUN, TestStore } from '../support/store';
 import { deliver, LAST_BLOCK, someChain, someView, toBatch, toRecords, type TrueLog } from './model/chain';
 import { naiveDays, naiveGraph, NaiveStore } from './model/naive';
 import { EVERY_EVENT, someQuery, type ModelQuery } from './model/queries';
@@ -38,16 +38,6 @@ const someAction = fc.oneof(
 );
 const someStep = fc.record({ action: someAction, query: someQuery, limit: fc.integer({ min: 1, max: 25 }) });
 
-async function allPages(store: TestStore, query: string, limit: number, oldestFirst: boolean) {
-  const pages: unknown[][] = [];
-  for (let cursor: string | null = null; cursor !== null || pages.length === 0;) {
-    const page = await store.call('events', { dataset, query, limit, oldestFirst, cursor });
-    pages.push(page.events);
-    cursor = page.next;
-  }
-  return pages;
-}
-
 async function expectSameAnswers(
   store: TestStore,
   naive: NaiveStore,
@@ -57,8 +47,8 @@ async function expectSameAnswers(
   const events = naive.events().filter(holds);
   const inPages = (list: unknown[]) =>
     times(Math.ceil(list.length / limit) || 1, (at) => list.slice(at * limit, (at + 1) * limit));
-  expect(await allPages(store, query, limit, true)).toEqual(inPages(events));
-  expect(await allPages(store, query, limit, false)).toEqual(inPages(events.toReversed()));
+  expect(await store.allPages({ dataset, query, limit, oldestFirst: true })).toEqual(inPages(events));
+  expect(await store.allPages({ dataset, query, limit })).toEqual(inPages(events.toReversed()));
   expect((await store.call('count', { dataset, query })).count).toBe(events.length);
 
   const { days, undated } = await store.call('days', { dataset, query });
@@ -159,10 +149,7 @@ test('every answer equals a naive scan, whatever was appended, sealed, indexed o
       await store.remove();
     }
   });
-  await fc.assert(property, {
-    seed: Number(process.env.WAKELINE_SEED ?? 1),
-    numRuns: Number(process.env.WAKELINE_RUNS ?? 50),
-  });
+  await fc.assert(property, MODEL_RUN);
   // The run is only worth something if it passed through every state of a segment.
   expect(reached.size).toBe(8);
 }, 600_000);

@@ -8,7 +8,15 @@ import type { Runner } from '../../src/main/engine/workshop';
 import { openHost, type Host } from '../../src/main/host/host';
 import { runTask } from '../../src/main/host/tasks';
 import { unwrap } from '../../src/shared/errors';
+import type { Event } from '../../src/shared/replies';
 import type { Method, Params } from '../../src/shared/requests';
+
+export const MODEL_RUN = {
+  seed: Number(process.env.WAKELINE_SEED ?? 1),
+  numRuns: Number(process.env.WAKELINE_RUNS ?? 40),
+  // Shrinking opens a store for every attempt, and takes minutes.
+  endOnFailure: !process.env.WAKELINE_SHRINK,
+};
 
 /** The real tasks on this thread, behind the copy that a worker would get. */
 export const inlineRunner: Runner = async (task) =>
@@ -52,11 +60,25 @@ export class TestStore {
     return call(this.service, method, params, signal);
   }
 
-  /** Writes records as a file of JSON lines, and returns its path. */
-  file(records: unknown[]) {
-    const path = join(this.folder, `input-${++this.files}.ndjson`);
-    writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  /** Writes a file, and returns its path. */
+  textFile(text: string, extension = 'csv') {
+    const path = join(this.folder, `input-${++this.files}.${extension}`);
+    writeFileSync(path, text);
     return path;
+  }
+
+  file(records: unknown[]) {
+    return this.textFile(records.map((record) => `${JSON.stringify(record)}\n`).join(''), 'ndjson');
+  }
+
+  async allPages(params: Params<'events'>) {
+    const pages: Event[][] = [];
+    for (let cursor: string | null = null; cursor !== null || pages.length === 0;) {
+      const page = await this.call('events', { ...params, cursor });
+      pages.push(page.events);
+      cursor = page.next;
+    }
+    return pages;
   }
 
   import(dataset: string, records: unknown[], options: Partial<Params<'import'>> = {}) {

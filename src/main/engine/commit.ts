@@ -4,12 +4,17 @@ import { unite, type Range } from '../../shared/ranges';
 import { WakelineError } from '../../shared/errors';
 import type { Absorbed } from './absorb';
 import type { Dataset } from './dataset';
-import type { DatasetRecord, Version } from './query/version';
+import { keyRuns } from './index/key-run';
+import { takeWhatFits } from './index/tiers';
+import type { DatasetRecord, Version, VersionData } from './query/version';
 import { planSlices, readLoad, type Piece } from './slices';
 import { STORED } from './store/batch';
 import type { Claim, Fact } from './store/claims';
-import { describeOrigin } from './store/conflict';
+import { conflict, describeOrigin, type Statement } from './store/conflict';
+import type { Segment, SegmentData } from './store/segment';
+import type { SegmentEntry } from './store/segment-writer';
 import type { EngineTasks } from './tasks';
+import type { RepeatedKey } from './unique-keys';
 import type { Workshop } from './workshop';
 
 /** In segments: more than this is not read by one task. */
@@ -51,14 +56,37 @@ export async function commitRuns(
     slices = planSlices(runs.flat());
   }
   let done = 0;
-  return commit(dataset, provenance, workshop.job.scratch, (version) =>
-    workshop.each(slices, signal, async (slice) => {
-      const stored = version.segmentsIn(slice.first - 1, slice.last + 2).map(({ data }) => data);
-      const absorbed = await workshop.run('absorbSlice', { slice, stored, inputLabels });
-      job.onProgress(++done / slices.length);
-      return absorbed;
-    }),
-  );
+  return commit(dataset, provenance, workshop.job.scratch, {
+    absorb: (version) =>
+      workshop.each(slices, signal, async (slice) => {
+        const stored = version.segmentsIn(slice.first - 1, slice.last + 2).map(({ data }) => data);
+        const absorbed = await workshop.run('absorbSlice', { slice, stored, inputLabels });
+        job.onProgress(++done / slices.length);
+        return absorbed;
+      }),
+
+    async findRepeat(fresh, others) {
+      const shares: { fresh: SegmentData[]; others: VersionData }[] = [];
+      for (const rest = [...fresh]; rest.length > 0;) {
+        const share = rest.splice(
+          0,
+          takeWhatFits(rest, (each) => keyRuns.placesOf(each), workshop.job.settings.runKeys).length,
+        );
+        shares.push({
+          fresh: share.map(({ data }) => data),
+          others: others.withSegments([...others.segments, ...rest]).toData(),
+        });
+      }
+      return (await workshop.each(shares, signal, (share) => workshop.run('findRepeatedKey', share))).find(
+        Boolean,
+      );
+    },
+
+    async originOf(key) {
+      const slice = slices.find(({ first, last }) => first <= key[0] && key[0] <= last);
+      return slice ? workshop.run('originInSlice', { slice, inputLabels, key }) : STORED;
+    },
+  });
 }
 
 /** One pass of an external sort. */
@@ -80,34 +108,65 @@ async function mergeRuns(
   return merged;
 }
 
-/** The one way in which rows enter a dataset. `absorb` makes the new segments, given what is stored. */
+/** The heavy steps of a commit, which run on the workers or, for a small batch, on this thread. */
+export interface CommitSteps {
+  /** Makes the new segments, given what is stored. */
+  absorb(version: Version): Promise<Absorbed[]>;
+  findRepeat(fresh: Segment[], others: Version): RepeatedKey | undefined | Promise<RepeatedKey | undefined>;
+  /** Where the incoming row with this order key came from, or `STORED` if there is none. */
+  originOf(key: number[]): number | Promise<number>;
+}
+
+/** The one way in which rows that merge enter a dataset. */
 export function commit(
   dataset: Dataset,
   provenance: Provenance,
   scratch: string,
-  absorb: (version: Version) => Promise<Absorbed[]>,
+  steps: CommitSteps,
 ): Promise<Committed> {
   return dataset.writer.runExclusive(() =>
     dataset.read(async (version) => {
       const record = amend(version.record, provenance);
-      const absorbed = await absorb(version);
-      const hidden = new Map<string, Range[][]>();
-      for (const [id, groups] of absorbed.flatMap((each) => each.hidden)) {
-        if (!hidden.get(id)?.push(groups)) hidden.set(id, [groups]);
-      }
-      const touched = version.segments.filter(({ entry }) => hidden.has(entry.id));
-      const replaced = new Map(
-        touched.map((segment) => [segment, segment.without(hidden.get(segment.entry.id)?.flat() ?? [])]),
-      );
-      await dataset.publish(() => ({
-        scratch,
-        record,
-        added: absorbed.flatMap(({ added }) => added),
-        replaced,
-      }));
+      const absorbed = await steps.absorb(version);
+      const added = absorbed.flatMap((each) => each.added);
+      const replaced = hide(version, absorbed);
+      const others = version.segments.flatMap((segment) => {
+        const entry = replaced.get(segment);
+        return entry === undefined ? segment : entry ? dataset.open({ ...segment.data, entry }) : [];
+      });
+      await dataset.withProvisional(scratch, added, async () => {
+        const repeat = await steps.findRepeat(added.map(dataset.open), version.withSegments(others));
+        if (repeat) throw await repeatError(version, repeat, steps, provenance);
+        await dataset.publish(() => ({ record, added, replaced }));
+      });
       return { added: dataset.version.rows.map((rows, table) => rows - version.rows[table]) };
     }),
   );
+}
+
+function hide(version: Version, absorbed: Absorbed[]): Map<Segment, SegmentEntry | null> {
+  const hidden = new Map<string, Range[][]>();
+  for (const [id, groups] of absorbed.flatMap((each) => each.hidden)) {
+    if (!hidden.get(id)?.push(groups)) hidden.set(id, [groups]);
+  }
+  const touched = version.segments.filter(({ entry }) => hidden.has(entry.id));
+  return new Map(
+    touched.map((segment) => [segment, segment.without(hidden.get(segment.entry.id)?.flat() ?? [])]),
+  );
+}
+
+async function repeatError(
+  { schema }: Version,
+  { column, hex, rows }: RepeatedKey,
+  steps: CommitSteps,
+  { inputLabels }: Provenance,
+): Promise<WakelineError> {
+  const say = async (key: number[]): Promise<Statement> => ({
+    origin: await steps.originOf(key),
+    subject: `${schema.tables[key.length - 1].noun} ${key.join('-')} has ${column}`,
+    value: `0x${hex}`,
+  });
+  return conflict(inputLabels, await say(rows[0]), await say(rows[1]));
 }
 
 function amend(

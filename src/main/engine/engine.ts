@@ -7,7 +7,7 @@ import { Scheduler } from './index/scheduler';
 import { checkLinks } from './links';
 import { noEvents } from './mining/counted';
 import type { DatasetRecord } from './query/version';
-import type { Batch } from './store/batch';
+import { originOf, type Batch } from './store/batch';
 import { mergeBatches } from './store/batch-merge';
 import { Catalog, unusable } from './store/catalog';
 import { Folders } from './store/folders';
@@ -15,6 +15,7 @@ import type { Schema } from './store/schema';
 import type { Settings } from './store/settings';
 import { Storage } from './store/storage';
 import type { EngineTasks } from './tasks';
+import { findRepeatedKey } from './unique-keys';
 import { Upkeep } from './upkeep';
 import { Workshop, type Runner, type TaskTable } from './workshop';
 
@@ -111,17 +112,21 @@ export class Engine {
   }
 
   /** Commits a batch that is small enough to merge on this thread. It is on disk when this resolves. */
-  append(dataset: Dataset, batch: Batch, provenance: Provenance): Promise<Committed> {
+  async append(dataset: Dataset, batch: Batch, provenance: Provenance): Promise<Committed> {
     const { schema } = dataset;
     const { inputLabels } = provenance;
     const { scratch } = this.folders;
     const workspace = { schema, settings: this.options.settings, storage: this.storage, scratch };
-    return commit(dataset, provenance, scratch, async (version) => {
-      const sorted = mergeBatches(schema, [batch], inputLabels);
-      const [groups] = sorted[0].keys;
-      const stored = version.segmentsIn(groups[0] - 1, groups[groups.length - 1] + 1);
-      checkLinks(schema, sorted[0], stored, inputLabels);
-      return [await absorb(workspace, sorted, stored, inputLabels)];
+    const sorted = mergeBatches(schema, [batch], inputLabels);
+    const [groups] = sorted[0].keys;
+    return commit(dataset, provenance, scratch, {
+      async absorb(version) {
+        const stored = version.segmentsIn(groups[0] - 1, groups[groups.length - 1] + 1);
+        checkLinks(schema, sorted[0], stored, inputLabels);
+        return [await absorb(workspace, sorted, stored, inputLabels)];
+      },
+      findRepeat: findRepeatedKey,
+      originOf: (key) => originOf(sorted, key),
     });
   }
 

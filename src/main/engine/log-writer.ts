@@ -65,7 +65,7 @@ export class LogWriter {
   ) {}
 
   /** `work` is the dataset's only writer while it runs. */
-  static use<T>(
+  static hold<T>(
     dataset: Dataset,
     workshop: Workshop<EngineTasks>,
     signal: AbortSignal,

@@ -6,10 +6,10 @@ import { packCounters } from './mining/counters';
 import { packSummary } from './mining/summary';
 import { Pace } from './query/pace';
 import { without } from './query/sieve';
-import { Version, type DatasetRecord } from './query/version';
+import { Version, type VersionData } from './query/version';
 import type { Piece, Slice } from './slices';
 import { readPiece, spill } from './spill';
-import type { Batch } from './store/batch';
+import { originOf, type Batch } from './store/batch';
 import { mergeBatches } from './store/batch-merge';
 import { keepEvents, sliceGroups } from './store/batch-slices';
 import { writeSynced } from './store/folders';
@@ -17,6 +17,7 @@ import { consecutive } from './store/row-numbers';
 import { Segment, type SegmentData } from './store/segment';
 import { readBatch } from './store/segment-rows';
 import { fileName } from './store/storage';
+import { findRepeatedKey, type RepeatedKey } from './unique-keys';
 import type { Workspace } from './workshop';
 
 interface SliceInput {
@@ -26,6 +27,11 @@ interface SliceInput {
 
 function openAll({ schema, storage }: Workspace, segments: SegmentData[]): Segment[] {
   return segments.map((data) => new Segment(schema, storage, data));
+}
+
+function openVersion(workspace: Workspace, { record, segments, indexes, summary }: VersionData): Version {
+  const files = indexes.map((entry) => new IndexFile(entry, workspace.storage, () => {}));
+  return new Version(workspace.schema, record, openAll(workspace, segments), files, summary);
 }
 
 function readGroups({ schema }: Workspace, { slice, inputLabels }: SliceInput, last: number): Batch {
@@ -51,6 +57,17 @@ export const engineTasks = {
     const batch = readGroups(workspace, input, last + 1);
     checkLinks(workspace.schema, batch[0], stored, input.inputLabels);
     return absorb(workspace, sliceGroups(batch, first, last), stored, input.inputLabels);
+  },
+
+  findRepeatedKey(
+    workspace: Workspace,
+    input: { fresh: SegmentData[]; others: VersionData },
+  ): RepeatedKey | undefined {
+    return findRepeatedKey(openAll(workspace, input.fresh), openVersion(workspace, input.others));
+  },
+
+  originInSlice(workspace: Workspace, input: SliceInput & { key: number[] }): number {
+    return originOf(readGroups(workspace, input, input.slice.last), input.key);
   },
 
   /** Writes the visible rows of the segments as sealed ones. */
@@ -95,20 +112,11 @@ export const engineTasks = {
     return openAll(workspace, segments).map((segment) => new Uint8Array(packCounters(segment, zone)));
   },
 
-  async summarise(
-    workspace: Workspace,
-    input: { record: DatasetRecord; segments: SegmentData[]; indexes: IndexEntry[]; summary?: Uint8Array },
-  ): Promise<Uint8Array> {
-    const { schema, storage, settings } = workspace;
-    const indexes = input.indexes.map((entry) => new IndexFile(entry, storage, () => {}));
-    const version = new Version(
-      schema,
-      input.record,
-      openAll(workspace, input.segments),
-      indexes,
-      input.summary,
+  async summarise(workspace: Workspace, data: VersionData): Promise<Uint8Array> {
+    const { storage, settings } = workspace;
+    return new Uint8Array(
+      await packSummary({ version: openVersion(workspace, data), storage, settings, pace: new Pace() }),
     );
-    return new Uint8Array(await packSummary({ version, storage, settings, pace: new Pace() }));
   },
 };
 

@@ -125,14 +125,8 @@ export class Upkeep implements Chores {
   }
 
   private async summarise(version: Version, workshop: Workshop<EngineTasks>): Promise<void> {
-    const { record, segments, indexes } = version;
-    const input = {
-      record,
-      segments: dataOf(segments),
-      indexes: indexes.map(({ entry }) => entry),
-      summary: version.summary,
-    };
-    const summary = await workshop.run('summarise', input);
+    const { record } = version;
+    const summary = await workshop.run('summarise', version.toData());
     // Events that were only added meanwhile leave it a good start.
     await this.dataset.publish((current) =>
       current.record.log?.generation === record.log?.generation ? { summary } : undefined,

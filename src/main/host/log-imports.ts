@@ -23,7 +23,7 @@ export function importLog(
   const dataset = engine.datasetFor(request.dataset, 'log');
   const { ignore, onOverlap } = request;
   // Held from the start, since the events are numbered as they are parsed.
-  return LogWriter.use(dataset, workshop, control.signal, async (writer) => {
+  return LogWriter.hold(dataset, workshop, control.signal, async (writer) => {
     const { record } = writer.version;
     const before = record.log ?? blankLog();
     if (before.counted && request.keepEvents)
@@ -103,7 +103,7 @@ function withLogWriter<T>(
   const dataset = engine.dataset(name);
   if (!dataset.version.record.log)
     throw new WakelineError('BAD_REQUEST', `This is for event logs, and "${name}" is a chain.`);
-  return engine.inWorkshop('log', (workshop) => LogWriter.use(dataset, workshop, signal, work));
+  return engine.inWorkshop('log', (workshop) => LogWriter.hold(dataset, workshop, signal, work));
 }
 
 export async function undo(

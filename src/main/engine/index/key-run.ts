@@ -50,6 +50,36 @@ export function rowAtPlace({ schema, entry }: Segment, place: number): ColumnRef
   return { ...columns[at], row: place };
 }
 
+/** A run in memory, and where each segment's places start. */
+export function sortedKeys(segments: Segment[]): {
+  prints: Uint32Array;
+  places: Uint32Array;
+  starts: number[];
+} {
+  const prints = new Uint32Array(segments.reduce((total, segment) => total + placesOf(segment), 0));
+  const places = new Uint32Array(prints.length);
+  const starts: number[] = [];
+  let count = 0;
+  let start = 0;
+  for (const segment of segments) {
+    starts.push(start);
+    for (const { table, column } of indexedColumns(segment.schema, 'key')) {
+      const keys = segment.open().column(table, column);
+      if (keys.type === 'bytes') {
+        const { offsets, data, valid } = keys.values.all();
+        for (let row = 0; row < valid.length; row++) {
+          if (!valid[row]) continue;
+          prints[count] = fingerprint(data, offsets[row], offsets[row + 1]);
+          places[count++] = start + row;
+        }
+      }
+      start += segment.entry.storedRows[table];
+    }
+  }
+  const sorted = sortByFingerprint(prints.subarray(0, count), places.subarray(0, count));
+  return { prints: sorted[0], places: sorted[1], starts };
+}
+
 export const keyRuns: IndexType<KeyRun> = {
   type: 'keys',
   format: 1,
@@ -58,33 +88,12 @@ export const keyRuns: IndexType<KeyRun> = {
   open: (storage, source) => new KeyRun(storage, source),
 
   build(segments, { pageRows }) {
-    const prints = new Uint32Array(segments.reduce((total, segment) => total + placesOf(segment), 0));
-    const places = new Uint32Array(prints.length);
-    let count = 0;
-    let start = 0;
-    for (const segment of segments) {
-      for (const { table, column } of indexedColumns(segment.schema, 'key')) {
-        const keys = segment.open().column(table, column);
-        if (keys.type === 'bytes') {
-          const { offsets, data, valid } = keys.values.all();
-          for (let row = 0; row < valid.length; row++) {
-            if (!valid[row]) continue;
-            prints[count] = fingerprint(data, offsets[row], offsets[row + 1]);
-            places[count++] = start + row;
-          }
-        }
-        start += segment.entry.storedRows[table];
-      }
-    }
-    const [sortedPrints, sortedPlaces] = sortByFingerprint(
-      prints.subarray(0, count),
-      places.subarray(0, count),
-    );
+    const { prints, places } = sortedKeys(segments);
     const writer = new PageWriter();
     return writer.finish({
-      prints: writeNumbers(writer, sortedPrints, pageRows),
-      places: writeNumbers(writer, sortedPlaces, pageRows),
-      fences: writeNumbers(writer, fencesOf(sortedPrints, pageRows), pageRows),
+      prints: writeNumbers(writer, prints, pageRows),
+      places: writeNumbers(writer, places, pageRows),
+      fences: writeNumbers(writer, fencesOf(prints, pageRows), pageRows),
     } satisfies Footer);
   },
 };

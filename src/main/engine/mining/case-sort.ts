@@ -26,9 +26,9 @@ interface Piece {
   types(): Uint32Array;
   places(): Uint32Array;
   times(): Float64Array;
-  starts?(): Float64Array;
+  starts?: () => Float64Array;
   /** What orders events before their whole keys have to be read, if their times do not. */
-  groups?(): Float64Array;
+  groups?: () => Float64Array;
 }
 
 /** The selected events that have a case, about `count` of them, in blocks that may be kept. */

@@ -1,6 +1,6 @@
 import { intersect, subtract, unite, type Range } from '../../../shared/ranges';
 import type { Claim } from '../store/claims';
-import { eventTable, KEY } from '../store/schema';
+import { eventTable, KEY, nameOf } from '../store/schema';
 import type { Segment } from '../store/segment';
 import { rowNumbers } from '../store/row-numbers';
 import { findKeys } from './plan';
@@ -10,6 +10,8 @@ import type { Version } from './version';
 
 /** Past this, a condition is left out, which can only report more gaps than there are. */
 const MOST_ALTERNATIVES = 4096;
+/** The last of so many gaps reaches over all that follow, to keep a reply small. */
+const MOST_GAPS = 1000;
 
 /** One way to match a query, as far as it bears on coverage. */
 interface Alternative {
@@ -17,28 +19,40 @@ interface Alternative {
   groups: Range;
   /** For event columns: the value in hex, or null where any value will do. */
   values: Record<string, string | null>;
-  needsTime: boolean;
+  /** The columns whose values it tests. */
+  needs: string[];
 }
 
-const ANY: Alternative = { groups: [-Infinity, Infinity], values: {}, needsTime: false };
+const ANY: Alternative = { groups: [-Infinity, Infinity], values: {}, needs: [] };
 
-/** The groups that could hold a matching event which the store lacks, or cannot tell to match for want of a time. */
+/** The groups that could hold a matching event which the store lacks, or cannot tell to match for want of a value. */
 export async function findGaps(query: Query): Promise<Range[]> {
   const { version } = query;
   if (!version.schema.provenComplete) return [];
-  const complete = version.complete(eventTable(version.schema));
-  const undated = (): Range[] => unite(version.segments.flatMap(({ entry }) => entry.undated));
-  const gaps = new Map<string, Range[]>();
-  for (const { groups, values, needsTime } of await alternativesOf(query, query.predicate)) {
+  // A long list of alternatives mostly asks one question about many ranges.
+  const questions = new Map<string, { claims: Claim[]; needs: string[]; ranges: Range[] }>();
+  for (const { groups, values, needs } of await alternativesOf(query, query.predicate)) {
     const claims = version.record.claims.filter((claim) => satisfies(values, claim));
-    // A long list of addresses mostly asks the same question over and over.
-    const question = JSON.stringify([groups, needsTime, claims.map(({ filter }) => filter)]);
-    if (gaps.has(question)) continue;
-    const asked = closeEnds(groups, version.span);
-    const missing = claims.reduce((rest, { ranges }) => subtract(rest, ranges), subtract(asked, complete));
-    gaps.set(question, needsTime ? [...missing, ...intersect(asked, undated())] : missing);
+    const key = JSON.stringify([needs, claims.map(({ filter }) => filter)]);
+    const question = questions.get(key) ?? { claims, needs, ranges: [] };
+    question.ranges.push(...closeEnds(groups, version.span));
+    questions.set(key, question);
   }
-  return unite([...gaps.values()].flat());
+
+  const complete = version.complete(eventTable(version.schema));
+  const gaps = unite(
+    [...questions.values()].flatMap(({ claims, needs, ranges }) => {
+      const asked = unite(ranges);
+      const unknown = unite(
+        version.segments.flatMap(({ entry }) => needs.flatMap((name) => entry.unknown[name] ?? [])),
+      );
+      return claims
+        .reduce((rest, claim) => subtract(rest, claim.ranges), subtract(asked, complete))
+        .concat(intersect(asked, unknown));
+    }),
+  );
+  if (gaps.length > MOST_GAPS) gaps[MOST_GAPS - 1] = [gaps[MOST_GAPS - 1][0], gaps[gaps.length - 1][1]];
+  return gaps.slice(0, MOST_GAPS);
 }
 
 /** An open end stops at what is stored, unless the whole range lies outside that. */
@@ -60,29 +74,30 @@ async function alternativesOf(query: Query, predicate: Predicate): Promise<Alter
   const { version, pace } = query;
   const { schema } = version;
   if (predicate.op === 'computed') return [ANY];
-  if (predicate.op === 'not') return [{ ...ANY, needsTime: mentionsTime(version, predicate) }];
+  if (predicate.op === 'not') return [{ ...ANY, needs: needsOf(predicate) }];
   if (predicate.op === 'and' || predicate.op === 'or') {
     const each: Alternative[][] = [];
     for (const operand of predicate.operands) each.push(await alternativesOf(query, operand));
-    return predicate.op === 'or' ? each.flat() : each.reduce(combine, [ANY]);
+    // A label that nothing has selects no event, but says no more about coverage than any other.
+    return predicate.op === 'or' && each.length > 0 ? each.flat() : each.reduce(combine, [ANY]);
   }
   const { ref } = predicate;
+  const tested = { ...ANY, needs: needsOf(predicate) };
   if (predicate.op === 'between') {
     const { min, max } = predicate;
     if (sameColumn(ref, { table: 0, column: KEY })) return [{ ...ANY, groups: [min, max] }];
-    if (sameColumn(ref, schema.time))
-      return [{ ...ANY, groups: groupsAround(version, min, max), needsTime: true }];
-    return [ANY];
+    return [sameColumn(ref, schema.time) ? { ...tested, groups: groupsAround(version, min, max) } : tested];
   }
   if (ref.table === eventTable(schema)) {
     const values = predicate.op === 'oneOf' ? predicate.values.map((value) => value.toString('hex')) : [null];
-    return values.map((value) => ({ ...ANY, values: { [ref.column]: value } }));
+    return values.map((value) => ({ ...tested, values: { [ref.column]: value } }));
   }
-  if (predicate.op !== 'oneOf' || schema.tables[ref.table].columns[ref.column].index !== 'key') return [ANY];
+  if (predicate.op !== 'oneOf' || schema.tables[ref.table].columns[ref.column].index !== 'key')
+    return [tested];
   const found: Alternative[] = [];
   for (const value of predicate.values) {
     const hits = await findKeys(version, ref, [value], pace);
-    if (hits.length === 0) return [ANY];
+    if (hits.length === 0) return [tested];
     for (const { segment, table, row } of hits) {
       const [group] = segment.open().keyOf(table, row);
       found.push({ ...ANY, groups: [group, group] });
@@ -91,22 +106,24 @@ async function alternativesOf(query: Query, predicate: Predicate): Promise<Alter
   return found;
 }
 
-function mentionsTime(version: Version, predicate: Predicate): boolean {
-  if (predicate.op === 'not') return mentionsTime(version, predicate.operand);
-  if ('operands' in predicate) return predicate.operands.some((operand) => mentionsTime(version, operand));
-  return predicate.op === 'between' && sameColumn(predicate.ref, version.schema.time);
+/** `has:` asks what is stored, so it needs no value. */
+function needsOf(predicate: Predicate): string[] {
+  if (predicate.op === 'not') return needsOf(predicate.operand);
+  if ('operands' in predicate) return distinct(predicate.operands.flatMap(needsOf));
+  return predicate.op === 'computed' || predicate.op === 'present' ? [] : [nameOf(predicate.ref)];
 }
 
+const distinct = (names: string[]): string[] => [...new Set(names)];
+
 function combine(left: Alternative[], right: Alternative[]): Alternative[] {
-  if (left.length > 1 && left.length * right.length > MOST_ALTERNATIVES) {
-    return left.map((a) => ({ ...a, needsTime: a.needsTime || right.some(({ needsTime }) => needsTime) }));
-  }
+  const isTooMany = left.length > 1 && left.length * right.length > MOST_ALTERNATIVES;
+  const others = isTooMany ? [{ ...ANY, needs: distinct(right.flatMap(({ needs }) => needs)) }] : right;
   return left.flatMap((a) =>
-    right.map((b): Alternative => {
+    others.map((b): Alternative => {
       const values = { ...a.values };
       for (const [column, value] of Object.entries(b.values)) values[column] ??= value;
       const groups: Range = [Math.max(a.groups[0], b.groups[0]), Math.min(a.groups[1], b.groups[1])];
-      return { groups, values, needsTime: a.needsTime || b.needsTime };
+      return { groups, values, needs: distinct([...a.needs, ...b.needs]) };
     }),
   );
 }
@@ -119,10 +136,10 @@ function groupsAround({ segments }: Version, min: number, max: number): Range {
     if (time > max) around[1] = Math.min(around[1], group - 1);
   };
   for (const segment of segments) {
-    const { times, undated, first, last } = segment.entry;
+    const { times, isDated, first, last } = segment.entry;
     if (!times || (times[0] >= min && times[1] <= max)) continue;
-    if (undated.length === 0 && times[1] < min) ruleOut(last, times[1]);
-    else if (undated.length === 0 && times[0] > max) ruleOut(first, times[0]);
+    if (isDated && times[1] < min) ruleOut(last, times[1]);
+    else if (isDated && times[0] > max) ruleOut(first, times[0]);
     else visitTimes(segment, ruleOut);
   }
   return around;

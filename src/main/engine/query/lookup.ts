@@ -14,6 +14,17 @@ export interface KeyHit extends ColumnRef {
   row: number;
 }
 
+/** What a place in a run stands for, unless its segment is gone. */
+export function hitAt(
+  segments: (Segment | undefined)[],
+  starts: number[],
+  place: number,
+): KeyHit | undefined {
+  const at = firstWhere(segments.length, (index) => starts[index] > place) - 1;
+  const segment = segments[at];
+  return segment && { segment, ...rowAtPlace(segment, place - starts[at]) };
+}
+
 /** The visible rows that hold `key` in a key column: from the runs, and by scanning what they do not cover. */
 export async function findKey(version: Version, key: Buffer, pace = new Pace()): Promise<KeyHit[]> {
   const print = fingerprint(key);
@@ -23,12 +34,9 @@ export async function findKey(version: Version, key: Buffer, pace = new Pace()):
     const places = file.ask(keyRuns, (run) => run.find(print));
     if (!places) unindexed.push(...segments.filter((segment) => segment !== undefined));
     for (const place of places ?? []) {
-      const at = firstWhere(segments.length, (index) => file.starts[index] > place) - 1;
-      const segment = segments[at];
-      if (!segment) continue;
-      const { table, column, row } = rowAtPlace(segment, place - file.starts[at]);
-      if (bytesOf(segment.open().column(table, column), row)?.equals(key))
-        hits.push({ segment, table, column, row });
+      const hit = hitAt(segments, file.starts, place);
+      if (hit && bytesOf(hit.segment.open().column(hit.table, hit.column), hit.row)?.equals(key))
+        hits.push(hit);
     }
   }
   for (const segment of unindexed) {

@@ -101,7 +101,7 @@ function planBounds(
 }
 
 function planTimes(min: number, max: number): Plan {
-  return (segment) => planBounds(segment, segment.entry.times, min, max, segment.entry.undated.length === 0);
+  return (segment) => planBounds(segment, segment.entry.times, min, max, segment.entry.isDated);
 }
 
 function planLastKeys(min: number, max: number): Plan {

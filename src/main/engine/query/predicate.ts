@@ -1,4 +1,4 @@
-import type { ColumnRef } from '../store/schema';
+import { nameOf, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
 
 /** Keeps those of the event rows, given in rising order, that match. */
@@ -35,20 +35,31 @@ export function allOf(...conditions: Predicate[]): Predicate {
   return operands.length === 1 ? operands[0] : { op: 'and', operands };
 }
 
-/** Alternatives on one column become one test, so that a list of addresses costs one scan. */
+/** Alternatives of one sort on one column become one test, so that a list of addresses or prefixes costs one scan. */
 export function anyOf(alternatives: Predicate[]): Predicate {
   const operands: Predicate[] = [];
   const lists = new Map<string, Buffer[]>();
+  const tests = new Map<string, ((value: Buffer) => boolean)[]>();
+  function join<T>(
+    groups: Map<string, T[]>,
+    ref: ColumnRef,
+    members: T[],
+    merged: (all: T[]) => Predicate,
+  ): void {
+    const all = groups.get(nameOf(ref)) ?? [];
+    if (!groups.has(nameOf(ref))) operands.push(merged(all));
+    groups.set(nameOf(ref), all);
+    all.push(...members);
+  }
   for (const operand of alternatives.flatMap((each) => (each.op === 'or' ? each.operands : [each]))) {
-    if (operand.op !== 'oneOf') {
-      operands.push(operand);
-      continue;
-    }
-    const column = `${operand.ref.table}.${operand.ref.column}`;
-    const values = lists.get(column) ?? [];
-    if (!lists.has(column)) operands.push({ ...operand, values });
-    lists.set(column, values);
-    values.push(...operand.values);
+    if (operand.op === 'oneOf')
+      join(lists, operand.ref, operand.values, (values) => ({ ...operand, values }));
+    else if (operand.op !== 'passes') operands.push(operand);
+    else
+      join(tests, operand.ref, [operand.test], (all) => ({
+        ...operand,
+        test: (value) => all.some((test) => test(value)),
+      }));
   }
   return operands.length === 1 ? operands[0] : { op: 'or', operands };
 }

@@ -1,9 +1,9 @@
 import type { AttributeType } from '../../../shared/log';
 import { unite, type Range } from '../../../shared/ranges';
-import { IndexSet, type IndexFile } from '../index/index-file';
+import { IndexSet, type IndexEntry, type IndexFile } from '../index/index-file';
 import type { Claim } from '../store/claims';
 import { eventTable, type Schema } from '../store/schema';
-import type { Segment } from '../store/segment';
+import type { Segment, SegmentData } from '../store/segment';
 import type { SegmentEntry } from '../store/segment-writer';
 
 /** A dataset's own entry in the catalog. */
@@ -43,6 +43,14 @@ export interface ImportRecord {
   /** Segments, part of no version, that hold the events which it replaced. */
   replaced: SegmentEntry[];
   before: Pick<LogState, 'attributes' | 'hasStarts'>;
+}
+
+/** A version as it passes between threads. */
+export interface VersionData {
+  record: DatasetRecord;
+  segments: SegmentData[];
+  indexes: IndexEntry[];
+  summary?: Uint8Array;
 }
 
 export function inOrder(segments: Segment[]): Segment[] {
@@ -95,6 +103,16 @@ export class Version {
   /** Other segments under the same record and indexes, to query what is not committed. */
   withSegments(segments: Segment[]): Version {
     return new Version(this.schema, this.record, inOrder(segments), this.indexes);
+  }
+
+  toData(): VersionData {
+    const { record, segments, indexes, summary } = this;
+    return {
+      record,
+      segments: segments.map(({ data }) => data),
+      indexes: indexes.map(({ entry }) => entry),
+      summary,
+    };
   }
 
   /** The groups of which `table` holds every row. */

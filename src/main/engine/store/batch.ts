@@ -32,6 +32,11 @@ export function fromOrigin(origin: number): { input: number; line: number } {
   return { input: Math.floor(origin / LINES_PER_INPUT), line: origin % LINES_PER_INPUT };
 }
 
+export function originOf(batch: Batch, key: number[]): number {
+  const { origins, keys } = batch[key.length - 1];
+  return origins.find((_, row) => keys.every((part, level) => part[row] === key[level])) ?? STORED;
+}
+
 export function bytesAt(column: BytesColumn | undefined, row: number): Buffer | null {
   return column?.valid[row] ? column.data.subarray(column.offsets[row], column.offsets[row + 1]) : null;
 }

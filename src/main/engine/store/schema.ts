@@ -12,6 +12,8 @@ export interface ColumnSchema {
    * conflict. `strict`: null is a value too. `greatest`: the larger number wins.
    */
   merge?: 'strict' | 'greatest';
+  /** Where this other column of the row (or this one) is null, the value is not known, rather than absent. */
+  knownBy?: string;
   /** A value as a conflict message shows it, where hex or digits would not do. */
   show?: (value: Buffer) => string;
 }
@@ -58,6 +60,10 @@ export interface Schema {
 
 export function columnOf({ columns }: TableSchema, name: string): ColumnSchema {
   return columns[name] ?? { type: 'bytes', dictionary: name };
+}
+
+export function nameOf({ table, column }: ColumnRef): string {
+  return `${table}.${column}`;
 }
 
 export function eventTable(schema: Schema): number {

@@ -7,7 +7,7 @@ import { writeBytes, type BytesLayout } from './bytes-column';
 import { writeDictionary, type DictionaryLayout } from './dictionary';
 import { writeNumbers, type NumberLayout } from './number-column';
 import { PageWriter } from './paged-file';
-import { columnOf, eventTable, KEY, type ColumnRef, type Schema } from './schema';
+import { columnOf, eventTable, KEY, nameOf, type ColumnRef, type Schema } from './schema';
 
 export const PARENT = 'parent';
 
@@ -33,9 +33,11 @@ export interface SegmentEntry {
   last: number;
   /** For each table, the groups known to be whole. */
   complete: Range[][];
-  /** Bounds on the times, if any is known, and ranges that hold every group without one. */
+  /** For each column whose values may be unknown: ranges that hold every group with an event that lacks it. */
+  unknown: Record<string, Range[]>;
+  /** Bounds on the times, if any is known, and whether all are. */
   times: Range | null;
-  undated: Range[];
+  isDated: boolean;
   /** Bounds on the last part of the events' keys. In a log that is the order of arrival. */
   lastKeys: Range;
 }
@@ -79,6 +81,7 @@ export function encodeSegment(
   return { entry: describe(schema, batch, bytes.length, pageRows), bytes };
 }
 
+/** For each child, its row among `parents`, which may be of any table above it or its own. */
 function parentRows(parents: Rows, children: Rows): Uint32Array {
   const rows = new Uint32Array(children.length);
   let parent = 0;
@@ -96,15 +99,37 @@ function parentRows(parents: Rows, children: Rows): Uint32Array {
   return rows;
 }
 
+function unknownValues(schema: Schema, batch: Batch): SegmentEntry['unknown'] {
+  const events = batch[eventTable(schema)];
+  const [groups] = batch[0].keys;
+  const unknown: SegmentEntry['unknown'] = {};
+  const holders: Uint32Array[] = [];
+  const holdersIn = (table: number): Uint32Array => (holders[table] ??= parentRows(batch[table], events));
+  schema.tables.forEach(({ columns }, table) => {
+    const { numbers, bytes } = batch[table];
+    for (const [column, { knownBy }] of Object.entries(columns)) {
+      if (!knownBy || !(bytes[knownBy]?.valid.includes(0) ?? numbers[knownBy]?.includes(NaN) ?? true))
+        continue;
+      const groupRows: Range[] = [];
+      holdersIn(table).forEach((row, event) => {
+        const isKnown = bytes[knownBy]?.valid[row] ?? !Number.isNaN(numbers[knownBy]?.[row] ?? NaN);
+        if (!isKnown) extend(groupRows, holdersIn(0)[event]);
+      });
+      unknown[nameOf({ table, column })] = groupRows.map(([from, to]) => [groups[from], groups[to]]);
+    }
+  });
+  return unknown;
+}
+
 function describe(schema: Schema, batch: Batch, bytes: number, pageRows: number): SegmentEntry {
   const [groups] = batch[0].keys;
   const times: Float64Array | undefined =
     schema.time.column === KEY ? groups : batch[0].numbers[schema.time.column];
   const bounds: Range = [Infinity, -Infinity];
-  const undatedRows: Range[] = [];
+  let isDated = true;
   for (let row = 0; row < groups.length; row++) {
     const time = times?.[row] ?? NaN;
-    if (Number.isNaN(time)) extend(undatedRows, row);
+    if (Number.isNaN(time)) isDated = false;
     if (time < bounds[0]) bounds[0] = time;
     if (time > bounds[1]) bounds[1] = time;
   }
@@ -126,7 +151,8 @@ function describe(schema: Schema, batch: Batch, bytes: number, pageRows: number)
     last: groups[groups.length - 1],
     complete: schema.provenComplete?.(batch) ?? [],
     times: bounds[0] <= bounds[1] ? bounds : null,
-    undated: undatedRows.map(([from, to]) => [groups[from], groups[to]]),
+    isDated,
+    unknown: unknownValues(schema, batch),
     lastKeys,
   };
 }

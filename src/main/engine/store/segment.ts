@@ -75,7 +75,9 @@ export class Segment {
       first,
       last,
       complete: this.entry.complete.map((ranges) => subtract(ranges, hidden)),
-      undated: subtract(this.entry.undated, hidden),
+      unknown: Object.fromEntries(
+        Object.entries(this.entry.unknown).map(([name, ranges]) => [name, subtract(ranges, hidden)]),
+      ),
     };
   }
 

@@ -22,7 +22,7 @@ const number: ColumnSchema = { type: 'number' };
 const evidence: ColumnSchema = { type: 'number', merge: 'greatest' };
 const bytes: ColumnSchema = { type: 'bytes' };
 const amount: ColumnSchema = { type: 'bytes', show: amountText };
-const hash: ColumnSchema = { type: 'bytes', index: 'key' };
+const hash: ColumnSchema = { type: 'bytes', index: 'key', knownBy: 'hash' };
 const account: ColumnSchema = { type: 'bytes', dictionary: 'accounts' };
 const topic: ColumnSchema = { type: 'bytes', dictionary: 'topics', index: 'term', merge: 'strict' };
 
@@ -36,7 +36,7 @@ export const evmSchema: Schema = {
       columns: {
         hash,
         parentHash: bytes,
-        time: number,
+        time: { ...number, knownBy: 'time' },
         miner: account,
         gasUsed: number,
         gasLimit: amount,
@@ -58,8 +58,9 @@ export const evmSchema: Schema = {
       noun: 'transaction',
       columns: {
         hash,
-        from: account,
-        to: account,
+        from: { ...account, knownBy: 'from' },
+        // A transaction that creates a contract has none.
+        to: { ...account, knownBy: 'from' },
         nonce: amount,
         value: amount,
         gas: amount,
@@ -80,12 +81,12 @@ export const evmSchema: Schema = {
       name: 'events',
       noun: 'log',
       columns: {
-        address: { type: 'bytes', dictionary: 'emitters', index: 'term' },
+        address: { type: 'bytes', dictionary: 'emitters', index: 'term', knownBy: 'address' },
         topic0: { ...topic, dictionary: 'types' },
         topic1: topic,
         topic2: topic,
         topic3: topic,
-        data: bytes,
+        data: { ...bytes, knownBy: 'data' },
       },
     },
   ],
@@ -110,8 +111,11 @@ function provenComplete([blocks, transactions]: Batch): Range[][] {
     const stored = end - start;
     const count = blocks.numbers.transactionCount?.[row] ?? NaN;
     const noHole = stored === 0 || transactions.keys[1][end - 1] === stored - 1;
-    // Without the block's own count, only a list of receipts tells where the transactions end.
-    const hasEnd = Number.isNaN(count) ? stored > 0 && weakestReceipt === LISTED_RECEIPT : stored >= count;
+    // Without the block's own count, a list of receipts tells where the transactions end, unless gas is left over.
+    const gasLeft =
+      (blocks.numbers.gasUsed?.[row] ?? NaN) - (transactions.numbers.cumulativeGasUsed?.[end - 1] || NaN);
+    const isListed = stored > 0 && weakestReceipt === LISTED_RECEIPT && !(gasLeft > 0);
+    const hasEnd = Number.isNaN(count) ? isListed : stored >= count;
     const allTransactions = noHole && hasEnd;
 
     if (blocks.bytes.parentHash?.valid[row] || !Number.isNaN(count)) extend(complete[BLOCKS], block);

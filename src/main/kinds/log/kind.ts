@@ -43,7 +43,7 @@ export function secondsToIso(seconds: number): string {
   return toIso(whole, Math.max(0, Math.round((seconds - whole) * 1e6)) * 1000);
 }
 
-function dialect({ log, zone }: DatasetRecord): Dialect {
+function dialectOf({ log, zone }: DatasetRecord): Dialect {
   const tag = log?.tag ?? 0;
   const attributes = (log?.attributes ?? []).map(([name, type]): Attribute => ({
     name,
@@ -136,7 +136,7 @@ function view({ caseByType, foldCase = false }: ViewRequest, cases: ColumnRef, a
 async function resolve(
   version: Version,
   pasted: string,
-  { toEvent }: Dialect,
+  dialect: Dialect,
 ): Promise<Omit<Match, 'dataset'>[]> {
   const first = async (predicate: Predicate, limit: number): Promise<StoredRow[]> =>
     (await readPageOfEvents({ version, predicate, pace: new Pace() }, { limit, oldestFirst: true })).events;
@@ -149,7 +149,7 @@ async function resolve(
   const byId =
     text.length >= SHORTEST_ULID_PREFIX ? ulidStartsWith(text, version.record.log?.tag ?? 0) : undefined;
   for (const row of byId ? await first(byId, MOST_MATCHES) : []) {
-    const event = toEvent(row);
+    const event = dialect.toEvent(row);
     matches.push({
       kind: 'event',
       id: event.id,
@@ -161,4 +161,4 @@ async function resolve(
   return matches;
 }
 
-export const log: Kind = { name: 'log', schema: logSchema, dialect, resolve };
+export const log: Kind = { name: 'log', schema: logSchema, dialect: dialectOf, resolve };
