@@ -71,6 +71,11 @@ describe('XES', () => {
     }
   });
 
+  it('counts lines far into a chunk', async () => {
+    const content = clean.replace('</log>', `${trace('', event(FIRST))}</log>`).replaceAll('\n', '\r\n');
+    await expectRefusal(readLog(content), 'BAD_ROW', `line ${3 + EVENTS.length * 4 + 3}: the case`);
+  });
+
   it.each([
     ['BAD_ROW', 'cut short', clean.slice(0, -7)],
     ['BAD_ROW', 'cut short', clean.slice(0, -60)],

@@ -1,10 +1,13 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import { asBuffer } from '../../engine/store/batch';
 import { errorAt, type Chunk, type XesPiece } from '../files/chunk';
 import { LineCounter, toText } from '../files/text';
 import { traceEndTag } from '../files/xes-cutter';
 import type { Columns, EventSink } from './columns';
 import { Trace } from './xes-trace';
 
+/** Texts this small are freed at once, where a whole chunk's would wait for a full collection. */
+const STEP_BYTES = 32 * 1024;
 const TRACE_START = /\s*<trace>/y;
 /** An attribute with no children and nothing to decode, or else a tag of an event or the end of the trace. */
 const PLAIN_TAG =
@@ -12,23 +15,29 @@ const PLAIN_TAG =
 
 /** Traces of plain tags, which is nearly all of nearly every log, are read directly, and the rest by saxes. */
 export function readXesEvents(chunk: Chunk & XesPiece, columns: Columns, sink: EventSink): void {
-  const text = toText(chunk.bytes);
-  const lines = new LineCounter(text, chunk.line);
+  const bytes = asBuffer(chunk.bytes);
   const trace = new Trace(columns, sink);
   const xml = new XmlTraces(chunk, trace);
   const endTag = traceEndTag(chunk.root);
-  if (!chunk.isFirst) xml.write(`<${chunk.root}>`, chunk.line);
+  const endOfTrace = (source: string | Buffer, from: number): number => {
+    const tag = source.indexOf(endTag, from);
+    return tag < 0 ? source.length : tag + endTag.length;
+  };
+  let { line } = chunk;
+  if (!chunk.isFirst) xml.write(`<${chunk.root}>`, line);
 
-  // Editors leave blank lines above the declaration.
-  for (let at = Math.max(0, text.search(/\S/)); at < text.length;) {
-    const line = lines.lineAt(at);
-    let end = xml.isBetweenTraces ? readPlainTrace(text, at, lines, trace) : 0;
-    if (end === 0) {
-      const tag = text.indexOf(endTag, at);
-      end = tag < 0 ? text.length : tag + endTag.length;
-      xml.write(text.slice(at, end), line);
+  for (let done = 0; done < bytes.length;) {
+    const text = toText(bytes.subarray(done, (done = endOfTrace(bytes, done + STEP_BYTES))));
+    const lines = new LineCounter(text, line);
+    // Editors leave blank lines above the declaration.
+    for (let at = Math.max(0, text.search(/\S/)); at < text.length;) {
+      line = lines.lineAt(at);
+      const plainEnd = xml.isBetweenTraces ? readPlainTrace(text, at, lines, trace) : 0;
+      const end = plainEnd || endOfTrace(text, at);
+      if (!plainEnd) xml.write(text.slice(at, end), line);
+      at = end;
     }
-    at = end;
+    line = lines.lineAt(text.length);
   }
   if (chunk.isLast) xml.end();
 }
