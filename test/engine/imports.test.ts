@@ -105,6 +105,11 @@ describe('a refused import names file and line, and changes nothing', () => {
       header(500, { hash: blockHash(250) }),
       /block 500 has hash|block 250 has hash/,
     ],
+    [
+      'a signature for another chain',
+      { hash: word(3), blockNumber: 500, transactionIndex: 0, nonce: 0, from: address(1), v: '0x135' },
+      /chain id is 137, but 1/,
+    ],
     ['a bad row', log(500, 0, { address: '0x12' }), /address/],
   ])('%s', async (_, record, message) => {
     await store.import(dataset, times(100, whole), { chainId: 1 });
@@ -179,7 +184,26 @@ test('files without chain data are skipped in a folder, and refused by themselve
   });
 });
 
+test('a malformed optional address becomes null and is reported', async () => {
+  const { notices } = await store.import(dataset, [header(1, { miner: 'bad' })]);
+  expect(notices).toMatchObject([{ message: expect.stringMatching(/line 1: miner/) }]);
+  expect((await store.call('block', { dataset, number: 1 })).block).toMatchObject({
+    miner: null,
+    hash: blockHash(1),
+  });
+});
+
+test('a table with only the first topic is refused', async () => {
+  const paths = [store.textFile(`block_number,transaction_index,log_index,topic0,data\n1,0,0,${word(7)},0x`)];
+  await expect(store.call('import', { dataset, paths })).rejects.toThrow('not topic1 to topic3');
+});
+
 describe('coverage', () => {
+  test('a stated range is not believed once a file was skipped', async () => {
+    const paths = [store.file([log(1, 0)]), { path: store.textFile(''), name: 'part-2', inFolder: true }];
+    expect(await store.call('import', { dataset, paths, covers: [1, 2] })).toMatchObject({ partial: true });
+  });
+
   test('bare logs are partial until a range is stated', async () => {
     expect(await store.import(dataset, [log(10, 0), log(20, 0)])).toMatchObject({
       partial: true,

@@ -6,7 +6,7 @@ import type { Engine } from '../engine/engine';
 import type { Claim } from '../engine/store/claims';
 import type { Workshop } from '../engine/workshop';
 import { CHAIN_ID } from '../kinds/evm/schema';
-import { BAD_ROW } from '../sources/evm/report';
+import { BAD_ROW } from '../sources/files/report';
 import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
 import { select } from './selection';

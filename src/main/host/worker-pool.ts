@@ -29,6 +29,8 @@ export class WorkerPool {
       maxThreads: this.size,
       idleTimeout: IDLE_MS,
       recordTiming: false,
+      // Tasks make little short-lived garbage, and the default would hold tens of megabytes a worker for it.
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });
   }
 }

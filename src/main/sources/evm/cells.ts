@@ -28,6 +28,7 @@ const EXPECTED: Record<ValueType | 'time', string> = {
   time: 'a time in seconds since 1970 or year first, as in 2024-01-05 00:00:23',
 };
 
+const WIDTHS = { hash: HASH_BYTES, address: ADDRESS_BYTES };
 const NUMBER_READERS = { count: toCount, flag: toFlag, 'transaction type': toTransactionType };
 
 /** The row being read. It decides what a malformed cell costs: the row, or only the field. */
@@ -59,7 +60,7 @@ export class Cells {
     value: unknown,
   ): boolean {
     if (isAbsent(value) || isEmptyBytes(value)) return false;
-    if (putBytes(column, row, value, type === 'hash' ? HASH_BYTES : ADDRESS_BYTES)) return true;
+    if (putBytes(column, row, value, WIDTHS[type])) return true;
     throw this.malformed(cell, value, type);
   }
 
@@ -81,7 +82,8 @@ export class Cells {
     const value = this.values[cell];
     if (isAbsent(value)) return;
     if (type === 'hash' || type === 'address') {
-      this.identifier(table.bytes[column], row, cell, type, value);
+      if (!isEmptyBytes(value) && !putBytes(table.bytes[column], row, value, WIDTHS[type]))
+        this.noteMalformed(cell, type);
     } else if (type === 'bytes' || type === 'amount') {
       const put = type === 'bytes' ? putBytes : putAmount;
       if (!put(table.bytes[column], row, value)) this.noteMalformed(cell, type);

@@ -31,6 +31,8 @@ export interface Layout {
   topicCells: number[];
   removed: number;
   chainId: number;
+  /** A signature's `v`, which in a transaction of the first type tells the chain. */
+  v: number;
   details: Detail[];
 }
 
@@ -106,6 +108,7 @@ export function findLayout(kind: RowKind, names: readonly string[]): Layout {
     topicCells: [0, 1, 2, 3].map((position) => inLog(`topic${position + firstTopic}`)),
     removed: inLog('removed'),
     chainId: find('chainid'),
+    v: kind === 'transaction' ? find('v') : NO_CELL,
   };
   return { kind, names, ...fields, used: [...used], details: details.filter(({ cell }) => cell !== NO_CELL) };
 }

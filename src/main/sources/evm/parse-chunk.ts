@@ -5,7 +5,7 @@ import { firstPattern, RegularJson } from '../files/regular-json';
 import type { CellType, Rest } from '../files/regular-rows';
 import type { Parsed } from '../parsed';
 import { JsonReader } from './json-reader';
-import { findLayout, repeatedName, type Layout } from './layout';
+import { findLayout, NO_CELL, repeatedName, type Layout } from './layout';
 import { recordKind } from './record-kind';
 import { Report } from '../files/report';
 import { RowWriter } from './row-writer';
@@ -90,6 +90,15 @@ function tableLayout(chunk: Chunk, names: string[], line: number): Layout {
   const repeated = repeatedName(layout);
   if (repeated)
     throw errorAt('BAD_ROW', chunk, line, `two columns are named ${repeated}. Rename or drop one.`);
+  // One topic column is a selection from the logs. Stored as they are, they would pass for logs with one topic.
+  if (layout.topics === NO_CELL && layout.topicCells[0] !== NO_CELL && layout.topicCells[1] === NO_CELL) {
+    throw errorAt(
+      'BAD_ROW',
+      chunk,
+      line,
+      'the table has topic0 but not topic1 to topic3. Export it again with all four.',
+    );
+  }
   return layout;
 }
 

@@ -6,7 +6,7 @@ import type { Parsed } from '../parsed';
 import { Cells } from './cells';
 import { NO_CELL, type Layout } from './layout';
 import { BadRow, type Report } from '../files/report';
-import { ADDRESS_BYTES, isAbsent, isSame, putBytes, show, toFlag, toList } from './values';
+import { ADDRESS_BYTES, isAbsent, isSame, putBytes, show, toCount, toFlag, toList } from './values';
 
 export const LEFT_OUT = -1;
 
@@ -59,6 +59,8 @@ export class RowWriter {
     try {
       const row = this.writeRow(layout, block, transaction);
       if (layout.chainId !== NO_CELL) this.addChainId(cells.number(layout.chainId, 'count'), line);
+      // EIP-155. Other types have a `v` of 0 or 1.
+      else if (layout.v !== NO_CELL) this.addChainId(Math.floor((toCount(values[layout.v]) - 35) / 2), line);
       return row;
     } catch (error) {
       if (!(error instanceof BadRow)) throw error;

@@ -1,1 +1,0 @@
-export { BAD_ROW } from '../files/report';
