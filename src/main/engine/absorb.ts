@@ -52,19 +52,26 @@ export async function absorb(
   return absorbed;
 }
 
-/** What encodes to fewer than `tailBytes` bytes is returned for the tail; the rest goes to files in scratch. */
-export async function writeSegments(
+/** What encodes to fewer than `tailBytes` bytes is returned for the tail; the rest goes to a file in scratch. */
+export async function writeSegment(
   { schema, settings, scratch }: Workspace,
+  batch: Batch,
+  tailBytes: number,
+): Promise<SegmentData> {
+  const { entry, bytes } = encodeSegment(schema, batch, settings.pageRows);
+  if (bytes.length < tailBytes) return { entry, tail: new Uint8Array(bytes) };
+  await writeSynced(scratch, fileName('segment', entry.id), bytes);
+  return { entry };
+}
+
+export async function writeSegments(
+  workspace: Workspace,
   batch: Batch,
   tailBytes: number,
 ): Promise<SegmentData[]> {
   const written: SegmentData[] = [];
-  for (const part of splitBatch(settings, batch, LARGEST_FILL)) {
-    const { entry, bytes } = encodeSegment(schema, part, settings.pageRows);
-    const isTail = bytes.length < tailBytes;
-    if (!isTail) await writeSynced(scratch, fileName('segment', entry.id), bytes);
-    written.push(isTail ? { entry, tail: new Uint8Array(bytes) } : { entry });
-  }
+  for (const part of splitBatch(workspace.settings, batch, LARGEST_FILL))
+    written.push(await writeSegment(workspace, part, tailBytes));
   return written;
 }
 

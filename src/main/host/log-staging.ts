@@ -1,11 +1,11 @@
 import type { AttributeType } from '../../shared/log';
 import type { Range } from '../../shared/ranges';
 import type { Notice } from '../../shared/replies';
-import { writeSegments } from '../engine/absorb';
+import { writeSegment } from '../engine/absorb';
 import type { SegmentData } from '../engine/store/segment';
 import type { Workspace } from '../engine/workshop';
 import { typeOfAttribute } from '../kinds/log/attributes';
-import { toBatch } from '../kinds/log/batch';
+import { toBatches } from '../kinds/log/batch';
 import type { LogRows } from '../kinds/log/log-rows';
 
 /** The rows of one chunk, as segments in scratch. */
@@ -29,8 +29,12 @@ export async function stageLogRows(
   rows: LogRows,
   firstSequence: number,
 ): Promise<StagedRows> {
+  const { segmentRows, tailBatchBytes } = workspace.settings;
+  const segments: SegmentData[] = [];
+  for (const batch of toBatches(rows, firstSequence, segmentRows))
+    segments.push(await writeSegment(workspace, batch, tailBatchBytes));
   return {
-    segments: await writeSegments(workspace, toBatch(rows, firstSequence), workspace.settings.tailBatchBytes),
+    segments,
     attributes: [...rows.attributes].map(([name, column]) => [name, typeOfAttribute(column)]),
     hasStarts: rows.starts !== undefined,
   };

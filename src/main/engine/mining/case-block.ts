@@ -1,7 +1,8 @@
-import { valueOf, type Coded } from '../query/dimension';
+import { valueOf } from '../query/dimension';
 import type { Marks } from '../query/marks';
 import { borrow } from '../store/arena';
-import type { BytesColumn } from '../store/batch';
+import type { BytesColumn, Coded } from '../store/batch';
+import { pick } from '../store/batch-kernels';
 import { eventTable, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
 
@@ -71,11 +72,6 @@ export function blockOfSegment(
     isInstant: true,
     places: () => rows.map((row) => firstPlace + row),
   };
-}
-
-export function pick<T extends Uint32Array | Float64Array>(values: T, picks: Uint32Array, into: T): T {
-  for (let i = 0; i < picks.length; i++) into[i] = values[picks[i]];
-  return into;
 }
 
 /** The marked events of a block, on loan. Their neighbours become adjacent, and cases left empty vanish. */

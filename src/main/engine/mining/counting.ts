@@ -1,4 +1,4 @@
-import type { Coded } from '../query/dimension';
+import type { Coded } from '../store/batch';
 import type { Segment } from '../store/segment';
 import { numbersOf, typeMapper, typesOf, type CaseBlock } from './case-block';
 import { UNDATED, type DayClock } from './day-clock';

@@ -1,7 +1,7 @@
 import { borrow, withArena } from '../store/arena';
-import { bytesAt, type BytesColumn } from '../store/batch';
+import { bytesAt, type BytesColumn, type Coded } from '../store/batch';
 import { BytesBuilder } from '../store/batch-builder';
-import { concatBytes, nullBytes } from '../store/batch-kernels';
+import { concatBytes, nullBytes, renumber } from '../store/batch-kernels';
 import { consecutive } from '../store/row-numbers';
 import { eventTable, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
@@ -9,12 +9,6 @@ import { readValues } from '../store/segment-rows';
 import type { StoredRow } from '../store/stored-row';
 import type { Predicate } from './predicate';
 import { sieveFor, without } from './sieve';
-
-/** For each event the position + 1 of its value, or 0 if it has none. Values may repeat, or be null. */
-export interface Coded {
-  codes: Uint32Array;
-  values: BytesColumn;
-}
 
 /** A value for each event, such as its case or its activity. Rows come in rising order; `codes` are on loan. */
 export type Dimension = (segment: Segment, rows: Uint32Array) => Coded;
@@ -37,12 +31,8 @@ export function columnDimension({ table, column: name }: ColumnRef): Dimension {
     const { values } = column.dictionary;
     if (rows.length >= values.length) return { codes: stored, values: values.all() };
     // Fewer events than values: only those that they have are read.
-    const codeOf = borrow(Uint32Array, values.length + 1).fill(0);
-    const codes = borrow(Uint32Array, rows.length);
-    const used: number[] = [];
-    for (let i = 0; i < rows.length; i++)
-      codes[i] = stored[i] && (codeOf[stored[i]] ||= used.push(stored[i] - 1));
-    return { codes, values: readValues(values, Uint32Array.from(used)) };
+    const { codes, used } = renumber(stored, values.length);
+    return { codes, values: readValues(values, used) };
   };
 }
 

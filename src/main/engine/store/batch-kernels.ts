@@ -1,4 +1,5 @@
 import { firstWhere } from '../../../shared/ranges';
+import { borrow } from './arena';
 import type { BytesColumn } from './batch';
 
 /** A row number that `gatherBytes` reads as null. */
@@ -34,10 +35,13 @@ export function concatNumbers(parts: Float64Array[]): Float64Array {
   return all;
 }
 
+export function pick<T extends Uint32Array | Float64Array>(values: T, rows: Uint32Array, into: T): T {
+  for (let i = 0; i < rows.length; i++) into[i] = values[rows[i]];
+  return into;
+}
+
 export function gatherNumbers(column: Float64Array, rows: Uint32Array): Float64Array {
-  const values = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) values[i] = column[rows[i]];
-  return values;
+  return pick(column, rows, new Float64Array(rows.length));
 }
 
 export function gatherBytes(column: BytesColumn, rows: Uint32Array): BytesColumn {
@@ -59,6 +63,16 @@ export function gatherBytes(column: BytesColumn, rows: Uint32Array): BytesColumn
     else for (let byte = 0; byte < size; byte++) data[to + byte] = column.data[from + byte];
   }
   return { offsets, data, valid };
+}
+
+/** Codes that count only the values in use, and the positions of those among `valueCount`. */
+export function renumber(sparse: Uint32Array, valueCount: number): { codes: Uint32Array; used: Uint32Array } {
+  const codeOf = borrow(Uint32Array, valueCount + 1).fill(0);
+  const codes = borrow(Uint32Array, sparse.length);
+  const used: number[] = [];
+  for (let i = 0; i < sparse.length; i++)
+    codes[i] = sparse[i] && (codeOf[sparse[i]] ||= used.push(sparse[i] - 1));
+  return { codes, used: Uint32Array.from(used) };
 }
 
 export function sameBytes({ offsets, data }: BytesColumn, a: number, b: number): boolean {

@@ -81,10 +81,14 @@ export function keepGroups(batch: Batch, kept: ReadonlySet<number>): Batch {
 export function withBareParents(events: Rows): Batch {
   const parents = events.keys.slice(1).map((_, table) => {
     const keys = events.keys.slice(0, table + 1);
-    const firsts = consecutive(0, events.length).filter((row) =>
-      keys.some((key) => key[row] !== key[row - 1]),
-    );
-    return pickRows({ ...events, keys, numbers: {}, bytes: {} }, firsts);
+    const firsts = new Uint32Array(events.length);
+    let count = 0;
+    for (let row = 0; row < events.length; row++) {
+      let level = table;
+      while (level >= 0 && keys[level][row] === keys[level][row - 1]) level--;
+      if (level >= 0) firsts[count++] = row;
+    }
+    return pickRows({ ...events, keys, numbers: {}, bytes: {} }, firsts.subarray(0, count));
   });
   return [...parents, events];
 }

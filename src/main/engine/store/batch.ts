@@ -5,6 +5,12 @@ export interface BytesColumn {
   valid: Uint8Array;
 }
 
+/** For each row the position + 1 of its value, or 0 if it has none. Values may repeat, or be null. */
+export interface Coded {
+  codes: Uint32Array;
+  values: BytesColumn;
+}
+
 /** The rows of one table, column by column. A column that is left out is null in every row. */
 export interface Rows {
   length: number;
@@ -15,6 +21,8 @@ export interface Rows {
   /** NaN is null. */
   numbers: Record<string, Float64Array>;
   bytes: Record<string, BytesColumn>;
+  /** Dictionary columns that a source has coded already. Such rows go to a segment as they are, uncut. */
+  coded?: Record<string, Coded>;
 }
 
 /** One `Rows` for each table of the schema. Every row's parent is in the same batch. */
@@ -48,7 +56,9 @@ export function asBuffer(view: ArrayBufferView): Buffer {
 /** Memory that the values take. */
 export function byteSize(batch: Batch): number {
   let size = 0;
-  for (const { length, keys, numbers, bytes } of batch) {
+  for (const { length, keys, numbers, bytes, coded = {} } of batch) {
+    for (const { values } of Object.values(coded))
+      size += length * (5 + Math.ceil(values.data.length / (values.valid.length || 1)));
     size += length * 8 * (keys.length + Object.keys(numbers).length);
     for (const { offsets } of Object.values(bytes)) size += offsets[length] - offsets[0] + length * 5;
   }

@@ -50,7 +50,7 @@ export function encodeSegment(
 ): { entry: SegmentEntry; bytes: Buffer } {
   const writer = new PageWriter();
   const footer: SegmentFooter = { tables: [], dictionaries: {} };
-  const coded = new Map<string, (ColumnRef & { values: BytesColumn })[]>();
+  const coded = new Map<string, (ColumnRef & { values: BytesColumn; codes?: Uint32Array })[]>();
 
   batch.forEach((rows, table) => {
     const numbers: Record<string, NumberLayout> = { [KEY]: writeNumbers(writer, rows.keys[table], pageRows) };
@@ -60,11 +60,12 @@ export function encodeSegment(
       if (values.some((value) => !Number.isNaN(value)))
         numbers[column] = writeNumbers(writer, values, pageRows);
     }
-    for (const [column, values] of Object.entries(rows.bytes)) {
-      if (!values.valid.includes(1)) continue;
+    const plain = Object.entries(rows.bytes).map(([column, values]) => [column, { values }] as const);
+    for (const [column, given] of [...plain, ...Object.entries(rows.coded ?? {})]) {
+      if (!given.values.valid.includes(1)) continue;
       const { dictionary } = columnOf(schema.tables[table], column);
-      if (dictionary) coded.set(dictionary, [...(coded.get(dictionary) ?? []), { table, column, values }]);
-      else bytes[column] = writeBytes(writer, values, pageRows);
+      if (dictionary) coded.set(dictionary, [...(coded.get(dictionary) ?? []), { table, column, ...given }]);
+      else bytes[column] = writeBytes(writer, given.values, pageRows);
     }
     footer.tables.push({ numbers, bytes });
   });
@@ -73,12 +74,19 @@ export function encodeSegment(
     const columns = members.map(({ values }) => values);
     const { layout, codes } = writeDictionary(writer, columns, pageRows);
     footer.dictionaries[name] = layout;
-    members.forEach(({ table, column }, index) => {
-      footer.tables[table].numbers[column] = writeNumbers(writer, codes[index], pageRows);
+    members.forEach(({ table, column, codes: given }, index) => {
+      const stored = given ? recode(given, codes[index]) : codes[index];
+      footer.tables[table].numbers[column] = writeNumbers(writer, stored, pageRows);
     });
   }
   const bytes = writer.finish(footer);
   return { entry: describe(schema, batch, bytes.length, pageRows), bytes };
+}
+
+function recode(codes: Uint32Array, codeOfValue: Uint32Array): Uint32Array {
+  const recoded = new Uint32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) recoded[row] = codes[row] && codeOfValue[codes[row] - 1];
+  return recoded;
 }
 
 /** For each child, its row among `parents`, which may be of any table above it or its own. */

@@ -1,29 +1,40 @@
-import type { Batch, BytesColumn, Rows } from '../../engine/store/batch';
-import { gatherBytes, gatherNumbers, NO_ROW } from '../../engine/store/batch-kernels';
+import type { Batch, Coded } from '../../engine/store/batch';
+import { gatherNumbers, pick, renumber } from '../../engine/store/batch-kernels';
 import { withBareParents } from '../../engine/store/batch-slices';
 import { sortByFingerprint } from '../../engine/store/fingerprint';
 import { consecutive } from '../../engine/store/row-numbers';
 import type { LogRows, TextColumn } from './log-rows';
 import { attributeColumn } from './schema';
 
-export function toBatch(rows: LogRows, firstSequence: number): Batch {
-  const order = timeOrder(rows);
-  const { length } = order;
-  const [nanos, sequences] = [new Float64Array(length), new Float64Array(length)];
-  for (let at = 0; at < length; at++) {
-    nanos[at] = rows.nanos[order[at]];
-    sequences[at] = firstSequence + order[at];
+/** The rows in order of time, in equal batches of at most `mostRows`. */
+export function* toBatches(rows: LogRows, firstSequence: number, mostRows: number): Generator<Batch> {
+  const texts: [column: string, TextColumn][] = [
+    ['case', rows.cases],
+    ['type', rows.activities],
+    ...Array.from(rows.attributes, ([name, column]): [string, TextColumn] => [
+      attributeColumn(name).column,
+      column,
+    ]),
+  ];
+  const all = timeOrder(rows);
+  const size = Math.ceil(all.length / Math.ceil(all.length / mostRows));
+  for (let from = 0; from < all.length; from += size) {
+    const order = all.subarray(from, from + size);
+    const { length } = order;
+    const [nanos, sequences] = [new Float64Array(length), new Float64Array(length)];
+    for (let at = 0; at < length; at++) {
+      nanos[at] = rows.nanos[order[at]];
+      sequences[at] = firstSequence + order[at];
+    }
+    yield withBareParents({
+      length,
+      keys: [gatherNumbers(rows.seconds, order), nanos, sequences],
+      origins: new Float64Array(length),
+      numbers: rows.starts ? { start: gatherNumbers(rows.starts, order) } : {},
+      bytes: {},
+      coded: Object.fromEntries(texts.map(([name, column]) => [name, toCoded(column, order)])),
+    });
   }
-  const events: Rows = {
-    length,
-    keys: [gatherNumbers(rows.seconds, order), nanos, sequences],
-    origins: new Float64Array(length),
-    numbers: rows.starts ? { start: gatherNumbers(rows.starts, order) } : {},
-    bytes: { case: toBytes(rows.cases, order), type: toBytes(rows.activities, order) },
-  };
-  for (const [name, column] of rows.attributes)
-    events.bytes[attributeColumn(name).column] = toBytes(column, order);
-  return withBareParents(events);
 }
 
 /** A radix sort, least significant part first, which leaves ties in input order. */
@@ -48,17 +59,16 @@ function timeOrder({ length, seconds, nanos }: LogRows): Uint32Array {
   return order;
 }
 
-function toBytes({ codes, values }: TextColumn, order: Uint32Array): BytesColumn {
-  const texts = values.map((value) => value.toWellFormed());
+function toCoded(column: TextColumn, order: Uint32Array): Coded {
+  const { codes, used } = renumber(
+    pick(column.codes, order, new Uint32Array(order.length)),
+    column.values.length,
+  );
+  const texts = Array.from(used, (at) => column.values[at].toWellFormed());
   const offsets = new Int32Array(texts.length + 1);
   texts.forEach((text, at) => (offsets[at + 1] = offsets[at] + Buffer.byteLength(text)));
-  const distinct = {
-    offsets,
-    data: Buffer.from(texts.join('')),
-    valid: new Uint8Array(texts.length).fill(1),
+  return {
+    codes,
+    values: { offsets, data: Buffer.from(texts.join('')), valid: new Uint8Array(texts.length).fill(1) },
   };
-  const picks = new Uint32Array(order.length);
-  for (let at = 0; at < order.length; at++)
-    picks[at] = codes[order[at]] === 0 ? NO_ROW : codes[order[at]] - 1;
-  return gatherBytes(distinct, picks);
 }
