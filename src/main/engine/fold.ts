@@ -1,13 +1,11 @@
 // With the raw log off, events are folded into the summary at commit. Each case's last event is all that is kept.
 import type { Dataset } from './dataset';
 import { typeMapper, type CaseBlock } from './mining/case-block';
-import { sortByCase } from './mining/case-sort';
+import { sortLog } from './mining/case-sort';
 import { countCases, countEvent } from './mining/counting';
 import { dayClock } from './mining/day-clock';
 import type { Analysis } from './mining/perspective';
 import { Tally } from './mining/tally';
-import { columnDimension } from './query/dimension';
-import { Places } from './query/marks';
 import { bytesAt } from './store/batch';
 
 type LastEvent = [time: number, type: string];
@@ -61,14 +59,12 @@ export async function fold(
   generation: string,
   skipsRepeats: boolean,
 ): Promise<Folded> {
-  const { schema, record, segments } = analysis.version;
-  if (typeof schema.cases === 'number') throw new Error('Only a log can be folded.');
-  const clock = dayClock(record.zone);
+  const clock = dayClock(analysis.version.record.zone);
   const folded: Folded = { tally: new Tally(), lastEvents: new Map(), events: 0, late: 0, repeats: 0 };
   const { tally } = folded;
   const counted = new Tally();
 
-  for await (const block of sortByCase(analysis, columnDimension(schema.cases), Places.of(segments).length)) {
+  for await (const block of sortLog(analysis)) {
     const { offsets, types, starts, names } = block;
     const times = block.times();
     const idOf = typeMapper(block, (type) => tally.idOf(type));

@@ -1,8 +1,8 @@
 import { firstWhere } from '../../shared/ranges';
-import type { CaseBlock } from './mining/case-block';
-import { eachCaseBlock } from './mining/case-order';
+import { sortLog } from './mining/case-sort';
 import type { Analysis } from './mining/perspective';
 import { Marks, Places } from './query/marks';
+import { keyOrder } from './store/batch-kernels';
 
 export interface Overlap {
   /** The incoming events that repeat earlier ones, and one earlier event for each. */
@@ -20,32 +20,33 @@ export async function findOverlap(analysis: Analysis, sourceStarts: number[]): P
   const sourceOf = (sequence: number): number =>
     firstWhere(sourceStarts.length, (at) => sourceStarts[at] > sequence);
 
-  /** Events of one case at about one time, which are in order of arrival wherever their times are equal. */
-  function compare({ types }: CaseBlock, places: Uint32Array, from: number, to: number): void {
-    const seen = new Map<string, { kept: number[]; source: number; count: number }>();
-    for (let at = from; at < to; at++) {
-      const { key } = numbering.eventAt(places[at]);
-      const identity = `${types[at]} ${key.slice(0, -1).join()}`;
-      const source = sourceOf(key[key.length - 1]);
-      const same = seen.get(identity) ?? { kept: [], source, count: 0 };
-      seen.set(identity, same.source === source ? same : Object.assign(same, { source, count: 0 }));
-      if (same.count < same.kept.length) {
-        overlap.repeats.add(places[at]);
-        overlap.repeated.add(same.kept[same.count]);
-      }
-      same.kept[same.count++] = places[at];
-    }
-  }
+  for await (const block of sortLog(analysis)) {
+    const { offsets, types } = block;
+    const [places, keys] = [block.places(), block.keys()];
+    const sequences = keys[keys.length - 1];
+    const compareTimes = keyOrder(keys.slice(0, -1));
 
-  await eachCaseBlock(analysis, (block) => {
-    const { offsets } = block;
-    const [times, places] = [block.times(), block.places()];
+    /** Events of one case at one time, which are in order of arrival. */
+    const compare = (from: number, to: number): void => {
+      const byType = new Map<number, { kept: number[]; source: number; count: number }>();
+      for (let at = from; at < to; at++) {
+        const source = sourceOf(sequences[at]);
+        const same = byType.get(types[at]) ?? { kept: [], source, count: 0 };
+        byType.set(types[at], same.source === source ? same : Object.assign(same, { source, count: 0 }));
+        if (same.count < same.kept.length) {
+          overlap.repeats.add(places[at]);
+          overlap.repeated.add(same.kept[same.count]);
+        }
+        same.kept[same.count++] = places[at];
+      }
+    };
+
     for (let each = 1; each < offsets.length; each++) {
       for (let from = offsets[each - 1], to = from + 1; from < offsets[each]; from = to++) {
-        while (to < offsets[each] && times[to] === times[from]) to++;
-        if (to - from > 1) compare(block, places, from, to);
+        while (to < offsets[each] && compareTimes(from, to) === 0) to++;
+        if (to - from > 1 && sourceOf(sequences[from]) !== sourceOf(sequences[to - 1])) compare(from, to);
       }
     }
-  });
+  }
   return overlap;
 }

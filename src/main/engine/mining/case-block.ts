@@ -1,7 +1,7 @@
 import { valueOf } from '../query/dimension';
 import type { Marks } from '../query/marks';
 import { borrow } from '../store/arena';
-import type { BytesColumn, Coded } from '../store/batch';
+import type { Coded } from '../store/batch';
 import { pick } from '../store/batch-kernels';
 import { eventTable, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
@@ -20,8 +20,6 @@ export interface CaseBlock {
   /** All events of a case happen at once, whether or not it is known when. */
   isInstant: boolean;
   places(): Uint32Array;
-  /** Each case's value, if the block is as it was sorted. */
-  names?: BytesColumn;
 }
 
 export function numbersOf(
@@ -92,7 +90,6 @@ export function keepMarked(block: CaseBlock, marks: Marks): CaseBlock {
   const picks = kept.subarray(0, length);
   return {
     ...block,
-    names: undefined,
     offsets: offsets.subarray(0, cases + 1),
     types: pick(block.types, picks, borrow(Uint32Array, length)),
     times: () => pick(block.times(), picks, borrow(Float64Array, length)),

@@ -9,8 +9,8 @@ import { blockOfSegment, keepMarked, type CaseBlock } from './case-block';
 import { sortByCase } from './case-sort';
 import type { Analysis } from './perspective';
 
-/** A type, a time, a place, and a share of the names and offsets. */
-const BYTES_PER_EVENT = 20;
+/** A type, a time, a place, and a share of the offsets. */
+const BYTES_PER_EVENT = 18;
 /** A smaller selection is sorted by itself, unless the whole order is at hand. */
 const WORTH_THE_WHOLE = 1 / 8;
 
@@ -65,12 +65,8 @@ async function wholeOrder(
   const sort = async (): Promise<CaseBlock[]> => {
     const blocks: CaseBlock[] = [];
     // Other requests may be waiting for this, so the one that started it cannot cancel it.
-    for await (const block of sortByCase(
-      { ...analysis, predicate: EVERYTHING, pace: new Pace() },
-      cases,
-      length,
-    ))
-      blocks.push(block);
+    const sorted = sortByCase({ ...analysis, predicate: EVERYTHING, pace: new Pace() }, cases, length);
+    for await (const { keys: _keys, names: _names, ...block } of sorted) blocks.push(block);
     return storage.remember(order.key, blocks, bytes);
   };
   return (order.sorting ??= sort().finally(() => (order.sorting = undefined)));

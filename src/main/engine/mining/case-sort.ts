@@ -1,11 +1,10 @@
 // Events are dealt by their case's fingerprint into parts that fit in memory, and each part is sorted by itself.
 import type { Dimension } from '../query/dimension';
-import { compareKeys } from '../query/lookup';
 import { Places } from '../query/marks';
-import { scan } from '../query/scan';
+import { countEvents, scan } from '../query/scan';
 import { borrow } from '../store/arena';
 import { asBuffer, type BytesColumn } from '../store/batch';
-import { concatBytes, gatherBytes, pick } from '../store/batch-kernels';
+import { concatBytes, gatherBytes, gatherNumbers, keyOrder, pick } from '../store/batch-kernels';
 import { findDistinct } from '../store/dictionary';
 import { fingerprint, mix } from '../store/fingerprint';
 import { KEY } from '../store/schema';
@@ -27,16 +26,22 @@ interface Piece {
   places(): Uint32Array;
   times(): Float64Array;
   starts?: () => Float64Array;
-  /** What orders events before their whole keys have to be read, if their times do not. */
-  groups?: () => Float64Array;
+  /** The parts of the order key. */
+  keys: (() => Float64Array)[];
 }
 
-/** The selected events that have a case, about `count` of them, in blocks that may be kept. */
+/** With each case's value, and the parts of each event's order key. */
+export interface SortedBlock extends CaseBlock {
+  names: BytesColumn;
+  keys: () => Float64Array[];
+}
+
+/** The selected events that have a case, about `count` of them, in blocks that may be kept without their `keys`. */
 export async function* sortByCase(
   analysis: Analysis,
   cases: Dimension,
   count: number,
-): AsyncGenerator<CaseBlock> {
+): AsyncGenerator<SortedBlock> {
   const parts = Array.from({ length: Math.ceil(count / analysis.settings.sortRows) || 1 }, (): Piece[] => []);
   const shelf = new Shelf(analysis.storage.directory, parts.length > 1);
   const typeTable = new Tally();
@@ -44,7 +49,7 @@ export async function* sortByCase(
     await scan(analysis, (segment, rows) => deal(analysis, cases, segment, rows, typeTable, shelf, parts));
     const types = { typeCount: typeTable.types.length, typeOf: (id: number): string => typeTable.types[id] };
     for (const pieces of parts) {
-      for (const block of sortPart(pieces.splice(0), Places.of(analysis.version.segments))) {
+      for (const block of sortPart(pieces.splice(0))) {
         yield { ...block, ...types, isInstant: false };
         if (analysis.pace.isDue()) await analysis.pace.rest();
       }
@@ -52,6 +57,13 @@ export async function* sortByCase(
   } finally {
     shelf.close();
   }
+}
+
+/** The same for a perspective whose cases are a dimension, as a log's always are. */
+export async function* sortLog(analysis: Analysis): AsyncGenerator<SortedBlock> {
+  const { cases } = analysis.perspective;
+  if (typeof cases === 'number') throw new Error('These cases need no sorting.');
+  yield* sortByCase(analysis, cases, await countEvents(analysis));
 }
 
 /** Positions in order of their id, ties in rising order, and where each id's start. */
@@ -91,7 +103,9 @@ function deal(
   const firstPlace = Places.of(version.segments).startOf(segment);
   const times = timesOf(segment, rows);
   const starts = numbersOf(segment, rows, schema.start);
-  const groups = schema.time.column === KEY ? undefined : numbersOf(segment, rows, { table: 0, column: KEY });
+  const keys = schema.tables
+    .map((_, table) => numbersOf(segment, rows, { table, column: KEY }))
+    .filter((key) => !!key);
   const positionOfName = borrow(Uint32Array, partOfName.length);
 
   parts.forEach((pieces, part) => {
@@ -120,7 +134,7 @@ function deal(
       places: shelf.put(places, Uint32Array),
       times: putNumbers(times),
       starts: starts && putNumbers(starts),
-      groups: groups && putNumbers(groups),
+      keys: keys.map(putNumbers),
     });
   });
 }
@@ -132,10 +146,7 @@ function putBytes(shelf: Shelf, column: BytesColumn): () => BytesColumn {
   return () => ({ offsets: offsets(), data: asBuffer(data()), valid: valid() });
 }
 
-function* sortPart(
-  pieces: Piece[],
-  numbering: Places,
-): Generator<Omit<CaseBlock, 'typeCount' | 'typeOf' | 'isInstant'>> {
+function* sortPart(pieces: Piece[]): Generator<Omit<SortedBlock, 'typeCount' | 'typeOf' | 'isInstant'>> {
   const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
   const join = <T extends Uint32Array | Float64Array>(
     all: T,
@@ -161,15 +172,13 @@ function* sortPart(
   const starts = pieces.some((piece) => piece.starts)
     ? join(new Float64Array(length).fill(NaN), (piece) => piece.starts?.())
     : undefined;
-  const groups = pieces[0]?.groups ? join(new Float64Array(length), (piece) => piece.groups?.()) : times;
+  const keys = (pieces[0]?.keys ?? []).map((_, part) =>
+    join(new Float64Array(length), (piece) => piece.keys[part]()),
+  );
   pieces.length = 0;
 
   const { order, offsets } = groupBy(cases, prints.length);
-  const compare = (a: number, b: number): number => {
-    if (groups[a] !== groups[b]) return groups[a] - groups[b];
-    if (numbering.segmentAt(places[a]) === numbering.segmentAt(places[b])) return places[a] - places[b];
-    return compareKeys(numbering.eventAt(places[a]).key, numbering.eventAt(places[b]).key);
-  };
+  const compare = keyOrder(keys);
 
   for (let next = 0; next < prints.length;) {
     const from = offsets[next];
@@ -190,6 +199,7 @@ function* sortPart(
       starts: starts && pick(starts, picks, new Float64Array(picks.length)),
       places: constant(pick(places, picks, new Uint32Array(picks.length))),
       names: gatherBytes(allNames, Uint32Array.from(nameRows)),
+      keys: () => keys.map((key) => gatherNumbers(key, picks)),
     };
   }
 }

@@ -41,7 +41,7 @@ export async function spreadsOf(analysis: Analysis, tally: Tally): Promise<Sprea
   const spreads: Spread[] = [];
   const pending = Array.from({ length: tally.pairs.length }, (_, row) => row).filter(sizeOf);
   while (pending.length > 0) {
-    const rows = pending.splice(0, takeWhatFits(pending, sizeOf, analysis.settings.sortRows * 4).length);
+    const rows = pending.splice(0, takeWhatFits(pending, sizeOf, analysis.settings.sortRows * 8).length);
     const next = new Float64Array(tally.pairs.length).fill(-1);
     const seconds = new Float64Array(rows.reduce((start, row) => (next[row] = start) + sizeOf(row), 0));
     await eachCaseBlock(analysis, (block) =>

@@ -75,6 +75,17 @@ export function renumber(sparse: Uint32Array, valueCount: number): { codes: Uint
   return { codes, used: Uint32Array.from(used) };
 }
 
+/** Compares two rows by their order keys. */
+export function keyOrder(keys: Float64Array[]): (a: number, b: number) => number {
+  return (a, b) => {
+    for (let level = 0; level < keys.length; level++) {
+      const key = keys[level];
+      if (key[a] !== key[b]) return key[a] < key[b] ? -1 : 1;
+    }
+    return 0;
+  };
+}
+
 export function sameBytes({ offsets, data }: BytesColumn, a: number, b: number): boolean {
   const startA = offsets[a];
   const startB = offsets[b];

@@ -1,5 +1,5 @@
 import { bytesAt, STORED, type Batch, type Rows } from './batch';
-import { gatherBytes, gatherNumbers, sameBytes } from './batch-kernels';
+import { gatherBytes, gatherNumbers, keyOrder, sameBytes } from './batch-kernels';
 import { concatRows } from './batch-slices';
 import { conflict, type Statement } from './conflict';
 import { columnOf, type ColumnSchema, type Schema, type TableSchema } from './schema';
@@ -57,13 +57,7 @@ export function mergeRows(table: TableSchema, parts: Rows[], inputLabels: readon
  * Undefined if the rows are in order already and none repeats.
  */
 function findIdentities({ length, keys }: Rows): { firsts: Uint32Array; repeats: number[] } | undefined {
-  const compare = (a: number, b: number): number => {
-    for (let level = 0; level < keys.length; level++) {
-      const key = keys[level];
-      if (key[a] !== key[b]) return key[a] < key[b] ? -1 : 1;
-    }
-    return 0;
-  };
+  const compare = keyOrder(keys);
   let inOrder = 1;
   while (inOrder < length && compare(inOrder - 1, inOrder) < 0) inOrder++;
   if (inOrder >= length) return undefined;

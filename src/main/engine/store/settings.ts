@@ -37,7 +37,7 @@ export function settingsFor(memoryBytes = 1024 * MIB): Settings {
     tailBatches: 32,
     windowPages: 8192,
     runKeys: memoryBytes / 512,
-    sortRows: memoryBytes / 256,
+    sortRows: memoryBytes / 512,
   };
 }
 
