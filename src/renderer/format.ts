@@ -20,7 +20,7 @@ export function formatShare(part: number, total: number): string {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${count === 1 ? noun : `${noun.replace(/ty$/, 'tie')}s`}`;
 }
 
 export function formatBytes(bytes: number): string {

@@ -1,12 +1,52 @@
 import { useHashLocation } from 'wouter/use-hash-location';
+import type { Perspective } from './dataset/selection';
 
-export const DATASET_TABS = ['events', 'days', 'graph', 'relations'] as const;
+export const DATASET_TABS = ['events', 'days', 'graph', 'relations', 'variants', 'cases'] as const;
 export type DatasetTab = (typeof DATASET_TABS)[number];
 
 export const HOME_URL = '#/';
 
-export function datasetUrl(dataset: string, tab: DatasetTab = 'events', query = ''): string {
-  return withParams(`#/${dataset}/${tab}`, { q: query || undefined });
+const CASE_OF_TYPE = 'case.';
+
+/** Without a tab, the dataset opens on the one that suits its kind. */
+export function datasetUrl(
+  dataset: string,
+  tab?: DatasetTab,
+  query = '',
+  perspective: Perspective = {},
+): string {
+  return withParams(`#/${dataset}/${tab ?? ''}`, {
+    q: query || undefined,
+    ...perspectiveParams(perspective),
+  });
+}
+
+export function caseUrl(dataset: string, id: string, perspective: Perspective = {}, event?: string): string {
+  return withParams(`#/${dataset}/case`, { id, event, ...perspectiveParams(perspective) });
+}
+
+function perspectiveParams({
+  caseByType = {},
+  foldCase,
+  ...fields
+}: Perspective): Record<string, string | undefined> {
+  const byType = Object.entries(caseByType).map(([type, field]): [string, string] => [
+    CASE_OF_TYPE + type,
+    field,
+  ]);
+  return { ...fields, ...Object.fromEntries(byType), fold: foldCase ? '1' : undefined };
+}
+
+export function perspectiveIn(params: URLSearchParams): Perspective {
+  const byType = [...params]
+    .filter(([name]) => name.startsWith(CASE_OF_TYPE))
+    .map(([name, field]): [string, string] => [name.slice(CASE_OF_TYPE.length), field]);
+  return {
+    case: params.get('case') || undefined,
+    caseByType: byType.length ? Object.fromEntries(byType) : undefined,
+    activity: params.get('activity') || undefined,
+    foldCase: params.has('fold') || undefined,
+  };
 }
 
 export function blockUrl(
@@ -27,6 +67,8 @@ export interface Route {
   path: string;
   dataset?: string;
   view?: string;
+  /** The view, if it is a tab. */
+  tab?: DatasetTab;
   id?: string;
   params: URLSearchParams;
 }
@@ -36,7 +78,8 @@ export function useRoute(): Route {
   const [hash] = useHashLocation();
   const [path] = hash.split('?', 1);
   const [dataset, view, id] = path.split('/').filter(Boolean);
-  return { path, dataset, view, id, params: new URLSearchParams(hash.slice(path.length)) };
+  const tab = DATASET_TABS.find((name) => name === view);
+  return { path, dataset, view, tab, id, params: new URLSearchParams(hash.slice(path.length)) };
 }
 
 export function wholeNumberIn(text: string | null | undefined): number | undefined {

@@ -19,14 +19,25 @@ export async function call<M extends Method>(
 ): Promise<Replies[M]> {
   const reply = desktop
     ? await overBridge(desktop, method, params, signal)
-    : await post(`api/${method}`, 'application/json', JSON.stringify(params), signal);
+    : await send('POST', `api/${method}`, params, signal);
   return reply as Replies[M];
 }
 
 /** A browser never tells a file's path, so the server gets a copy and names a path for it. */
 export async function upload(file: File, signal: AbortSignal): Promise<string> {
-  const reply = (await post('uploads', 'application/octet-stream', file, signal)) as { path: string };
+  const reply = (await send('POST', 'uploads', file, signal)) as { path: string };
   return reply.path;
+}
+
+export async function discardUploads(paths: string[]): Promise<void> {
+  await send('DELETE', 'uploads', { paths });
+}
+
+type Download = Omit<Replies['export'], 'path'> & { download: string };
+
+/** Nor can a browser name a path to write to, so the server keeps the file until it is fetched. */
+export async function exportForDownload(params: Omit<Params<'export'>, 'path'>): Promise<Download> {
+  return (await send('POST', 'exports', params)) as Download;
 }
 
 let lastRequestId = 0;
@@ -47,12 +58,20 @@ async function overBridge(
   }
 }
 
-async function post(url: string, type: string, body: BodyInit, signal?: AbortSignal): Promise<unknown> {
-  const request = { method: 'POST', headers: { 'content-type': type }, body, signal };
+async function send(method: string, url: string, content: unknown, signal?: AbortSignal): Promise<unknown> {
+  const [type, body] =
+    content instanceof File
+      ? ['application/octet-stream', content]
+      : ['application/json', JSON.stringify(content)];
+  const request = { method, headers: { 'content-type': type }, body, signal };
   const response = await fetch(url, request).catch((error: unknown) => {
     throw signal?.aborted ? error : new WakelineError('IO', 'Wakeline does not answer. Is it still running?');
   });
-  if (response.ok) return response.json();
+  if (response.ok) return response.status === 204 ? undefined : response.json();
   const { error } = (await response.json().catch(() => ({}))) as { error?: ErrorData };
-  throw new WakelineError(error?.code ?? 'INTERNAL', error?.message ?? `HTTP status ${response.status}.`);
+  throw new WakelineError(
+    error?.code ?? 'INTERNAL',
+    error?.message ?? `HTTP status ${response.status}.`,
+    error?.choices,
+  );
 }

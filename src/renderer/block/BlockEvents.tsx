@@ -25,7 +25,7 @@ export function BlockEvents({ dataset, blockNumber, transactionIndex, logIndex, 
         <span className="muted">{formatCount(count)}</span>
         {count > 1 && (
           <a className="end" href={datasetUrl(dataset.name, 'graph', query)}>
-            Show as a graph
+            Show as a map
           </a>
         )}
       </header>
@@ -33,6 +33,7 @@ export function BlockEvents({ dataset, blockNumber, transactionIndex, logIndex, 
         key={`${query} ${eventId}`}
         dataset={dataset}
         query={query}
+        perspective={{}}
         inBlock
         initialEventId={eventId}
         whenEmpty={(partial) => (

@@ -1,10 +1,9 @@
-import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
 import { useReply } from '../api/use-reply';
 import { formatCount } from '../format';
 import { Answer } from '../ui/Answer';
-import { IconButton } from '../ui/IconButton';
+import { Pager } from '../ui/Pager';
 import { TransactionRow } from './TransactionRow';
 
 const PAGE = 10;
@@ -34,7 +33,6 @@ export function TransactionTable({ dataset, blockNumber, stored, onChain, chosen
     : chosen;
   const offset = turnedTo ?? Math.floor(Math.max(place, 0) / PAGE) * PAGE;
   const page = useReply('block', dataset, { number: blockNumber, offset, limit: PAGE }, stored > 0);
-  const end = Math.min(offset + PAGE, stored);
 
   return (
     <section className="card" aria-label="Transactions">
@@ -44,25 +42,7 @@ export function TransactionTable({ dataset, blockNumber, stored, onChain, chosen
           {formatCount(stored)}
           {stored !== onChain && (onChain === null ? ' stored' : ` of ${formatCount(onChain)} stored`)}
         </span>
-        {stored > PAGE && (
-          <nav className="row tight end" aria-label="Pages of transactions">
-            <span className="muted">
-              {formatCount(offset + 1)}–{formatCount(end)}
-            </span>
-            <IconButton
-              icon={ChevronLeft}
-              label="Previous page"
-              disabled={offset === 0}
-              onClick={() => turnTo(offset - PAGE)}
-            />
-            <IconButton
-              icon={ChevronRight}
-              label="Next page"
-              disabled={end === stored}
-              onClick={() => turnTo(end)}
-            />
-          </nav>
-        )}
+        <Pager of="transactions" offset={offset} size={PAGE} total={stored} onTurn={turnTo} />
       </header>
       {stored === 0 ? (
         <p className="card-note">{onChain === 0 ? 'There are none.' : 'None are stored.'}</p>

@@ -1,28 +1,60 @@
-import type { ReactNode } from 'react';
+import { Settings } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
+import { SettingsDialog } from '../datasets/SettingsDialog';
+import { UndoButton } from '../datasets/UndoButton';
 import { plural } from '../format';
+import { IconButton } from '../ui/IconButton';
+import { Notice } from '../ui/Notice';
 import { BlockSpan } from '../values/BlockSpan';
 import { DatasetName } from '../values/DatasetName';
+import { DaySpan } from '../values/DaySpan';
 import { Indexing } from '../values/Indexing';
 import { HashToTry } from '../welcome/HashToTry';
 
-export function DatasetHeader({ dataset }: { dataset: DatasetSummary }): ReactNode {
+/** `children` are the controls that depend on the view. */
+export function DatasetHeader({
+  dataset,
+  children,
+}: {
+  dataset: DatasetSummary;
+  children: ReactNode;
+}): ReactNode {
+  const [inSettings, setInSettings] = useState(false);
+  const { chainId, blocks, transactions, lateEvents } = dataset;
   return (
     <>
-      <header className="page-title">
+      <header className="page-title one-line">
         <h1>
           <DatasetName dataset={dataset} />
         </h1>
-        <p className="facts">
-          {dataset.chainId !== null && <span>Chain {dataset.chainId}</span>}
-          <span>
-            {plural(dataset.blocks, 'block')}: <BlockSpan dataset={dataset} />
-          </span>
-          <span>{plural(dataset.transactions, 'transaction')}</span>
+        <p className="facts ellipsis">
+          {chainId !== null && <span>Chain {chainId}</span>}
+          {blocks !== undefined && (
+            <span>
+              {plural(blocks, 'block')}: <BlockSpan dataset={dataset} />
+            </span>
+          )}
+          {transactions !== undefined && <span>{plural(transactions, 'transaction')}</span>}
+          {dataset.kind === 'log' && <DaySpan dataset={dataset} />}
+          <span>{dataset.zone}</span>
         </p>
+        {!dataset.keepsEvents && <span className="badge">Counters only</span>}
         {dataset.indexing && <Indexing />}
+        <div className="row end">
+          {children}
+          <UndoButton dataset={dataset} iconOnly />
+          <IconButton icon={Settings} label="Dataset settings" onClick={() => setInSettings(true)} />
+        </div>
       </header>
-      {dataset.generated && <HashToTry dataset={dataset} />}
+      {dataset.generated && dataset.kind === 'evm' && <HashToTry dataset={dataset} />}
+      {lateEvents > 0 && (
+        <Notice tone="warning">
+          <strong>{plural(lateEvents, 'late event')}.</strong> With the raw log off, an event that arrives
+          after a later one of its case is counted, but is in no relation.
+        </Notice>
+      )}
+      {inSettings && <SettingsDialog dataset={dataset} onClose={() => setInSettings(false)} />}
     </>
   );
 }

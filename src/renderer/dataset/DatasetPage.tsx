@@ -1,47 +1,55 @@
-import { ChartBarBig, ChartColumnStacked, Rows3, Workflow } from 'lucide-react';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { Suspense, type ReactNode } from 'react';
 import { hasCode } from '../../shared/errors';
 import type { DatasetSummary } from '../../shared/replies';
-import { useReply } from '../api/use-reply';
-import { EventsView } from '../events/EventsView';
+import { useSelected } from '../api/use-reply';
+import { CaseFilterMenu } from '../case-filter/CaseFilterMenu';
+import { ExportMenu } from '../export/ExportMenu';
 import { formatCount, plural } from '../format';
-import { DATASET_TABS, datasetUrl, go, useRoute, type DatasetTab } from '../routes';
+import { FoldOffer } from '../perspective/FoldOffer';
+import { OmittedNotice } from '../perspective/OmittedNotice';
+import { PerspectiveMenu } from '../perspective/PerspectiveMenu';
+import { DATASET_TABS, datasetUrl, go, perspectiveIn, useRoute, type DatasetTab } from '../routes';
 import { GapsNotice } from '../ui/GapsNotice';
 import { Empty, Loading } from '../ui/State';
 import { DatasetHeader } from './DatasetHeader';
 import { AddTermContext } from './filter-context';
 import { FilterBar } from './FilterBar';
 import { syntaxErrorIn, withTerm } from './query-text';
+import { regroups, type Perspective } from './selection';
+import { SyntaxHelp } from './SyntaxHelp';
+import { TABS } from './tabs';
 import './dataset.css';
 
-// The chart libraries are most of the page's code, and the first screen needs none of it.
-const TABS = {
-  events: { title: 'Events', Icon: Rows3, View: EventsView },
-  days: { title: 'Events per day', Icon: ChartColumnStacked, View: lazy(() => import('../days/DaysView')) },
-  graph: { title: 'Graph', Icon: Workflow, View: lazy(() => import('../graph/GraphView')) },
-  relations: {
-    title: 'Top relations',
-    Icon: ChartBarBig,
-    View: lazy(() => import('../relations/RelationsView')),
-  },
-};
-
 export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: DatasetTab }): ReactNode {
-  const query = useRoute().params.get('q') ?? '';
-  const setQuery = (next: string) => go(datasetUrl(dataset.name, tab, next));
+  const { params } = useRoute();
+  const query = params.get('q') ?? '';
+  const perspective = perspectiveIn(params);
+  const selection = { dataset, query, perspective };
+  const setQuery = (next: string) => go(datasetUrl(dataset.name, tab, next, perspective));
+  const setPerspective = (next: Perspective) => go(datasetUrl(dataset.name, tab, query, next));
 
   const syntaxError = syntaxErrorIn(query, dataset.fields);
-  const count = useReply('count', dataset, { query }, !syntaxError);
+  const count = useSelected('count', selection, {}, !syntaxError);
   const queryError = syntaxError ?? (hasCode(count.error, 'BAD_QUERY') ? count.error : null);
   const counted = queryError ? undefined : count.data;
-  const { View } = TABS[tab];
+  const { View, byCase } = TABS[tab];
 
   return (
     <AddTermContext value={(term) => setQuery(withTerm(query, term, dataset.fields))}>
       <div className="dataset-page">
-        <DatasetHeader dataset={dataset} />
-        <FilterBar query={query} fields={dataset.fields} error={queryError} onChange={setQuery} />
+        <DatasetHeader dataset={dataset}>
+          {dataset.keepsEvents && <PerspectiveMenu {...selection} onChange={setPerspective} />}
+          <ExportMenu {...selection} />
+        </DatasetHeader>
+        <FilterBar query={query} kind={dataset.kind} error={queryError} onChange={setQuery}>
+          {dataset.keepsEvents && <CaseFilterMenu {...selection} query={queryError ? '' : query} />}
+          <SyntaxHelp dataset={dataset} />
+        </FilterBar>
         {counted && <GapsNotice {...counted} />}
+        {counted && byCase && regroups(perspective) && <OmittedNotice {...selection} />}
+        {dataset.kind === 'log' && dataset.keepsEvents && (
+          <FoldOffer {...selection} onFold={() => setPerspective({ ...perspective, foldCase: true })} />
+        )}
         <section className="card tabbed">
           <header>
             <nav className="tabs" aria-label="Views">
@@ -50,7 +58,7 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
                 return (
                   <a
                     key={name}
-                    href={datasetUrl(dataset.name, name, query)}
+                    href={datasetUrl(dataset.name, name, query, perspective)}
                     aria-current={name === tab && 'page'}
                   >
                     <Icon /> {title}
@@ -67,7 +75,7 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
             {queryError ? (
               <Empty title="The filter has an error">Correct or clear it to see events.</Empty>
             ) : (
-              <View dataset={dataset} query={query} />
+              <View {...selection} />
             )}
           </Suspense>
         </section>

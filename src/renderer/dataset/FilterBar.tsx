@@ -2,16 +2,22 @@ import { ListFilter, X } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import { IconButton } from '../ui/IconButton';
 import { Notice } from '../ui/Notice';
-import { SyntaxHelp } from './SyntaxHelp';
+
+const PLACEHOLDERS = {
+  evm: 'Filter, such as type:Transfer address:0x…, or click a value below',
+  log: 'Filter, such as case.duration:>2d, or click anything below',
+};
 
 interface Props {
   query: string;
-  fields: string[];
+  kind: keyof typeof PLACEHOLDERS;
   error: Error | null;
   onChange: (query: string) => void;
+  /** Buttons beside the text. */
+  children: ReactNode;
 }
 
-export function FilterBar({ query, fields, error, onChange }: Props): ReactNode {
+export function FilterBar({ query, kind, error, onChange, children }: Props): ReactNode {
   const errorId = useId();
   const [draft, setDraft] = useState({ of: query, text: query });
   // A click on a value, or Back, replaces whatever was being typed.
@@ -25,30 +31,32 @@ export function FilterBar({ query, fields, error, onChange }: Props): ReactNode 
 
   return (
     <>
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          apply(draft.text.trim());
-        }}
-      >
-        <label className="input-box">
-          <ListFilter />
-          <input
-            aria-label="Filter"
-            aria-invalid={error !== null}
-            aria-describedby={error ? errorId : undefined}
-            placeholder="Filter, such as type:Transfer address:0x…, or click a value below"
-            spellCheck={false}
-            autoComplete="off"
-            value={draft.text}
-            onChange={({ target }) => setText(target.value)}
-          />
-          {draft.text && <IconButton icon={X} label="Clear" onClick={() => apply('')} />}
-        </label>
-        <button className={draft.text.trim() === query ? 'button' : 'button primary'}>Apply</button>
-        <SyntaxHelp fields={fields} />
-      </form>
+      <div className="row">
+        <form
+          className="row filter-form"
+          onSubmit={(event) => {
+            event.preventDefault();
+            apply(draft.text.trim());
+          }}
+        >
+          <label className="input-box">
+            <ListFilter />
+            <input
+              aria-label="Filter"
+              aria-invalid={error !== null}
+              aria-describedby={error ? errorId : undefined}
+              placeholder={PLACEHOLDERS[kind]}
+              spellCheck={false}
+              autoComplete="off"
+              value={draft.text}
+              onChange={({ target }) => setText(target.value)}
+            />
+            {draft.text && <IconButton icon={X} label="Clear" onClick={() => apply('')} />}
+          </label>
+          <button className={draft.text.trim() === query ? 'button' : 'button primary'}>Apply</button>
+        </form>
+        {children}
+      </div>
       {error && (
         <Notice tone="error" id={errorId}>
           {error.message}

@@ -1,20 +1,25 @@
 import type { ReactNode } from 'react';
-import { blockUrl, datasetUrl } from '../routes';
+import { blockUrl, datasetUrl, useRoute } from '../routes';
 import { Empty } from '../ui/State';
 import type { Selection } from './selection';
 
-export function NoEvents({ dataset, partial }: Pick<Selection, 'dataset'> & { partial: boolean }): ReactNode {
+interface Props extends Selection {
+  partial: boolean;
+}
+
+export function NoEvents({ dataset, query, perspective, partial }: Props): ReactNode {
+  const { tab } = useRoute();
   if (dataset.events > 0) {
     return (
       <Empty title="No stored event matches">
         {partial && 'The missing blocks may hold some. '}
-        <a href={datasetUrl(dataset.name)}>Show all events</a>
+        <a href={datasetUrl(dataset.name, tab, '', query ? perspective : {})}>Show all events</a>
       </Empty>
     );
   }
   return (
     <Empty title="This dataset holds no events">
-      Import receipts or logs to add them.{' '}
+      Import {dataset.kind === 'log' ? 'an event log' : 'receipts or logs'} to add them.{' '}
       {dataset.lastBlock !== null && (
         <a href={blockUrl(dataset.name, dataset.lastBlock)}>Open the newest block</a>
       )}

@@ -14,12 +14,20 @@ export function syntaxErrorIn(query: string, fields: readonly string[]): Error |
 export function withTerm(query: string, term: string, fields: readonly string[]): string {
   if (syntaxErrorIn(query, fields)) return term;
   const filter = parseQuery(query, fields);
-  const added = JSON.stringify(parseQuery(term, fields));
-  if (conjuncts(filter).some((operand) => JSON.stringify(operand) === added)) return query;
+  const present = conjuncts(filter).map((operand) => JSON.stringify(operand));
+  const added = conjuncts(parseQuery(term, fields));
+  // A whole-case test sees what the terms before it left, so it repeats an earlier one only at the very end.
+  const repeatable = added.some(testsCases) ? present.slice(-added.length) : present;
+  if (added.every((operand) => repeatable.includes(JSON.stringify(operand)))) return query;
   // AND binds tighter than OR, so the term would otherwise narrow only the last alternative.
   return (filter.op === 'or' ? `(${query}) ${term}` : `${query} ${term}`).trim();
 }
 
 function conjuncts(filter: Filter): Filter[] {
   return filter.op === 'and' ? filter.operands : [filter];
+}
+
+function testsCases(filter: Filter): boolean {
+  if (filter.op === 'not') return testsCases(filter.operand);
+  return filter.op === 'case' || ('field' in filter && filter.field.startsWith('case.'));
 }

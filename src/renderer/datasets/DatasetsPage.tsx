@@ -6,8 +6,8 @@ import { datasetUrl } from '../routes';
 import { IconButton } from '../ui/IconButton';
 import { BlockSpan } from '../values/BlockSpan';
 import { DatasetName } from '../values/DatasetName';
+import { DaySpan } from '../values/DaySpan';
 import { Indexing } from '../values/Indexing';
-import { Unknown } from '../values/Unknown';
 import { DemoButton } from '../welcome/DemoButton';
 import { DeleteDialog } from './DeleteDialog';
 
@@ -29,8 +29,8 @@ export function DatasetsPage({ datasets }: { datasets: DatasetSummary[] }): Reac
           <thead>
             <tr>
               <th>Name</th>
-              <th>Chain</th>
-              <th>Block range</th>
+              <th>Kind</th>
+              <th>Range</th>
               <th className="number">Blocks</th>
               <th className="number">Transactions</th>
               <th className="number">Events</th>
@@ -47,12 +47,14 @@ export function DatasetsPage({ datasets }: { datasets: DatasetSummary[] }): Reac
                     <DatasetName dataset={dataset} />
                   </a>
                 </th>
-                <td>{dataset.chainId ?? <Unknown />}</td>
+                <td>{dataset.kind === 'log' ? 'Event log' : `Chain ${dataset.chainId ?? ''}`}</td>
                 <td>
-                  <BlockSpan dataset={dataset} />
+                  {dataset.kind === 'log' ? <DaySpan dataset={dataset} /> : <BlockSpan dataset={dataset} />}
                 </td>
-                <td className="number">{formatCount(dataset.blocks)}</td>
-                <td className="number">{formatCount(dataset.transactions)}</td>
+                <td className="number">{dataset.blocks !== undefined && formatCount(dataset.blocks)}</td>
+                <td className="number">
+                  {dataset.transactions !== undefined && formatCount(dataset.transactions)}
+                </td>
                 <td className="number">{formatCount(dataset.events)}</td>
                 <td className="number">{formatBytes(dataset.bytes)}</td>
                 <td>{dataset.indexing ? <Indexing /> : <span className="muted">Ready</span>}</td>

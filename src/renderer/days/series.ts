@@ -6,6 +6,10 @@ import { rankTypes, type Slot } from './timeline';
 /** As many as theme.css has colours for. */
 const TOP_TYPES = 8;
 
+export function colourOf(rank: number): string {
+  return rank >= 0 && rank < TOP_TYPES ? `var(--series-${rank + 1})` : 'var(--series-other)';
+}
+
 /** One layer of the stacked bars. */
 export interface Series {
   /** Absent for the rest of the types. */
@@ -22,7 +26,7 @@ export function seriesOf({ days, labels }: Replies['days']): Series[] {
   const top = ranked.slice(0, TOP_TYPES).map(([type, total], rank): Series => ({
     type,
     label: labelOf(type),
-    colour: `var(--series-${rank + 1})`,
+    colour: colourOf(rank),
     total,
     countIn: (slot) => slot.types.get(type) ?? 0,
   }));
@@ -30,7 +34,7 @@ export function seriesOf({ days, labels }: Replies['days']): Series[] {
   if (rest.length === 0) return top;
   const other: Series = {
     label: `Other (${plural(rest.length, 'type')})`,
-    colour: 'var(--series-other)',
+    colour: colourOf(TOP_TYPES),
     total: sum(rest, ([, total]) => total),
     countIn: (slot) => slot.events - sum(top, (series) => series.countIn(slot)),
   };

@@ -1,13 +1,12 @@
-import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { call } from '../api/client';
 import type { Selection } from '../dataset/selection';
 import { Answer } from '../ui/Answer';
-import { EventDetails } from './EventDetails';
+import { ChainEventDetails } from './ChainEventDetails';
+import { chainColumns, logColumns } from './columns';
 import { EventTable } from './EventTable';
+import { LogEventDetails } from './LogEventDetails';
+import { isLogEvent, useEventPages } from './use-event-pages';
 import './events.css';
-
-const PAGE = 200;
 
 interface Props extends Selection {
   /** On a block's page: chain order, and no columns for what all rows share. */
@@ -17,29 +16,30 @@ interface Props extends Selection {
 }
 
 /** The events of a query, loaded page by page, with the details of the chosen one beside them. */
-export function EventList({ dataset, query, inBlock = false, initialEventId, whenEmpty }: Props): ReactNode {
+export function EventList({ inBlock = false, initialEventId, whenEmpty, ...selection }: Props): ReactNode {
+  const { dataset, query } = selection;
   const [oldestFirst, setOldestFirst] = useState(inBlock);
   const [selectedId, setSelectedId] = useState(initialEventId);
-  const params = { dataset: dataset.name, query, oldestFirst, limit: PAGE };
-  const pages = useInfiniteQuery({
-    queryKey: ['events', dataset.revision, params],
-    queryFn: ({ pageParam, signal }) => call('events', { ...params, cursor: pageParam }, signal),
-    initialPageParam: null as string | null,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-  });
+  const pages = useEventPages(selection, oldestFirst);
   const canLoad = pages.hasNextPage && !pages.isFetching;
+  const deselect = () => setSelectedId(undefined);
 
   return (
     <Answer query={pages}>
       {(data) => {
+        const [first] = data.pages;
         const events = data.pages.flatMap((page) => page.events);
-        if (events.length === 0) return whenEmpty(data.pages[0].partial);
+        if (events.length === 0) return whenEmpty(first.partial);
         const selected = events.find(({ id }) => id === selectedId);
         return (
           <div className="with-panel">
             <EventTable
-              dataset={dataset.name}
+              selection={selection}
+              columns={
+                dataset.kind === 'log'
+                  ? logColumns(dataset, first.events.filter(isLogEvent))
+                  : chainColumns(inBlock)
+              }
               events={events}
               listId={`${oldestFirst} ${query}`}
               inBlock={inBlock}
@@ -50,13 +50,12 @@ export function EventList({ dataset, query, inBlock = false, initialEventId, whe
               selectedId={selectedId}
               onSelect={setSelectedId}
             />
-            {selected && (
-              <EventDetails
-                dataset={dataset.name}
-                event={selected}
-                onClose={() => setSelectedId(undefined)}
-              />
-            )}
+            {selected &&
+              (isLogEvent(selected) ? (
+                <LogEventDetails selection={selection} event={selected} onClose={deselect} />
+              ) : (
+                <ChainEventDetails dataset={dataset.name} event={selected} onClose={deselect} />
+              ))}
           </div>
         );
       }}

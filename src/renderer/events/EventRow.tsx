@@ -1,19 +1,18 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { EvmEvent } from '../../shared/evm';
-import { Address } from '../values/Address';
-import { BlockLink } from '../values/BlockLink';
-import { DataSummary } from '../values/DataSummary';
-import { FilterIcon } from '../values/FilterIcon';
+import type { Attribute } from '../../shared/log';
+import type { Event } from '../../shared/replies';
+import type { Selection } from '../dataset/selection';
 import { Timestamp } from '../values/Timestamp';
-import { Topic } from '../values/Topic';
-import { TransactionLink } from '../values/TransactionLink';
-import { TypeLabel } from '../values/TypeLabel';
+import { ChainCells } from './ChainCells';
+import { LogCells } from './LogCells';
+import { isLogEvent } from './use-event-pages';
 
 interface Props {
   domId: string;
-  dataset: string;
-  event: EvmEvent;
+  selection: Selection;
+  attributes: Attribute[];
+  event: Event;
   index: number;
   inBlock: boolean;
   selected: boolean;
@@ -21,8 +20,7 @@ interface Props {
 }
 
 export const EventRow = memo(function EventRow(props: Props): ReactNode {
-  const { domId, dataset, event, index, inBlock, selected, onSelect } = props;
-  const { blockNumber, transactionIndex, transactionHash } = event;
+  const { domId, selection, attributes, event, index, inBlock, selected, onSelect } = props;
   return (
     <div
       id={domId}
@@ -34,37 +32,13 @@ export const EventRow = memo(function EventRow(props: Props): ReactNode {
     >
       <div role="gridcell" className="opener" title="Show details">
         <ChevronRight />
-        {inBlock ? event.logIndex : <Timestamp time={event.time} zone={false} />}
+        {inBlock && !isLogEvent(event) ? event.logIndex : <Timestamp time={event.time} zone={false} />}
       </div>
-      <div role="gridcell">
-        <TypeLabel type={event.type} label={event.label} tabIndex={-1} />
-      </div>
-      <div role="gridcell">
-        <Address value={event.address} field="address" short />
-      </div>
-      <div role="gridcell">
-        <TransactionLink
-          {...{ dataset, blockNumber, transactionIndex }}
-          hash={transactionHash}
-          short
-          tabIndex={-1}
-        />
-        {transactionHash && <FilterIcon field="tx" value={transactionHash} tabIndex={-1} />}
-      </div>
-      {!inBlock && (
-        <div role="gridcell">
-          <BlockLink dataset={dataset} number={blockNumber} tabIndex={-1} />
-          <FilterIcon field="block" value={String(blockNumber)} tabIndex={-1} />
-        </div>
+      {isLogEvent(event) ? (
+        <LogCells selection={selection} attributes={attributes} event={event} />
+      ) : (
+        <ChainCells dataset={selection.dataset.name} event={event} inBlock={inBlock} />
       )}
-      <div role="gridcell" className="topics">
-        {event.topics.slice(1).map((topic, offset) => (
-          <Topic key={offset} value={topic} position={offset + 1} short />
-        ))}
-      </div>
-      <div role="gridcell" className="data">
-        <DataSummary value={event.data} />
-      </div>
     </div>
   );
 });

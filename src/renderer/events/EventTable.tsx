@@ -1,6 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import type { EvmEvent } from '../../shared/evm';
+import { useEffect, useId, useRef, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
+import type { Event } from '../../shared/replies';
+import type { Selection } from '../dataset/selection';
+import type { Columns } from './columns';
 import { EventHeader } from './EventHeader';
 import { EventRow } from './EventRow';
 
@@ -9,8 +11,9 @@ const LOAD_AHEAD_ROWS = 60;
 const KEY_STEPS: Partial<Record<string, number>> = { ArrowDown: 1, ArrowUp: -1, PageDown: 15, PageUp: -15 };
 
 interface Props {
-  dataset: string;
-  events: EvmEvent[];
+  selection: Selection;
+  columns: Columns;
+  events: Event[];
   /** A change of it scrolls back to the top. */
   listId: string;
   inBlock: boolean;
@@ -23,7 +26,7 @@ interface Props {
 }
 
 export function EventTable(props: Props): ReactNode {
-  const { dataset, events, listId, inBlock, complete, onNearEnd, selectedId, onSelect } = props;
+  const { selection, columns, events, listId, inBlock, complete, onNearEnd, selectedId, onSelect } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const tableId = useId();
   // oxlint-disable-next-line react/incompatible-library -- concerns React Compiler, which is not in use
@@ -65,14 +68,16 @@ export function EventTable(props: Props): ReactNode {
     <div
       ref={scroller}
       role="grid"
-      className={inBlock ? 'event-table in-block' : 'event-table'}
+      className="event-table"
+      data-kind={selection.dataset.kind}
+      style={{ '--columns': columns.widths } as CSSProperties}
       aria-label="Events"
       aria-rowcount={complete ? events.length + 1 : -1}
       aria-activedescendant={selectedIndex < 0 ? undefined : tableId + selectedId}
       tabIndex={0}
       onKeyDown={moveSelection}
     >
-      <EventHeader inBlock={inBlock} oldestFirst={props.oldestFirst} onReverse={props.onReverse} />
+      <EventHeader headings={columns.headings} oldestFirst={props.oldestFirst} onReverse={props.onReverse} />
       <div
         role="rowgroup"
         style={{ height: virtualizer.getTotalSize(), paddingTop: (rows[0]?.index ?? 0) * ROW_HEIGHT }}
@@ -81,7 +86,8 @@ export function EventTable(props: Props): ReactNode {
           <EventRow
             key={events[index].id}
             domId={tableId + events[index].id}
-            dataset={dataset}
+            selection={selection}
+            attributes={columns.attributes}
             event={events[index]}
             index={index}
             inBlock={inBlock}

@@ -4,10 +4,5 @@ import type { Selection } from '../dataset/selection';
 import { EventList } from './EventList';
 
 export function EventsView(selection: Selection): ReactNode {
-  return (
-    <EventList
-      {...selection}
-      whenEmpty={(partial) => <NoEvents dataset={selection.dataset} partial={partial} />}
-    />
-  );
+  return <EventList {...selection} whenEmpty={(partial) => <NoEvents {...selection} partial={partial} />} />;
 }

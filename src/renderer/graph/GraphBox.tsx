@@ -1,53 +1,51 @@
-import type { ReactNode, SyntheticEvent } from 'react';
-import { formatCount } from '../format';
-import type { PlacedBox } from './drawing';
+import type { ReactNode } from 'react';
+import { TEXT_LINE_HEIGHT, type PlacedBox } from './drawing';
+import type { Reading } from './measures';
+import { pressable } from './pressable';
+
+const placeOf = ({ x, y }: PlacedBox) => `translate(${x} ${y})`;
+const outlineOf = ({ width, height }: PlacedBox) => ({ x: -width / 2, y: -height / 2, width, height });
+
+export function GraphMark({ box }: { box: PlacedBox }): ReactNode {
+  return (
+    <g className="graph-mark" data-kind={box.id} transform={placeOf(box)}>
+      <rect {...outlineOf(box)} rx={10} />
+      <text dy="0.35em">{box.label}</text>
+    </g>
+  );
+}
 
 interface Props {
   box: PlacedBox;
-  /** The largest count of any type. */
-  busiest: number;
+  reading: Reading;
   selected: boolean;
-  onSelect: (type: string) => void;
+  onSelect: () => void;
 }
 
-export function GraphBox({ box, busiest, selected, onSelect }: Props): ReactNode {
-  const { type, label, count, width, height } = box;
-  const place = `translate(${box.x} ${box.y})`;
-  const outline = { x: -width / 2, y: -height / 2, width, height };
-
-  if (type === undefined) {
-    return (
-      <g className="graph-mark" data-kind={box.kind} transform={place}>
-        <rect {...outline} rx={10} />
-        <text dy="0.35em">{label}</text>
-      </g>
-    );
-  }
-
-  const select = (event: SyntheticEvent) => {
-    event.stopPropagation();
-    onSelect(type);
-  };
-  const shade = Math.round(6 + 44 * Math.sqrt(count / busiest));
+export function GraphBox({ box, reading, selected, onSelect }: Props): ReactNode {
+  const { label, text } = box;
+  const rows = text.length + (reading.text ? 1 : 0);
+  const baseline = (row: number) => (row - (rows - 1) / 2) * TEXT_LINE_HEIGHT + 4.5;
+  const shade = Math.round(6 + 44 * reading.weight);
   return (
     <g
       className="graph-box"
-      transform={place}
-      role="button"
-      tabIndex={0}
-
-      aria-pressed={selected}
-      onClick={select}
-      onKeyDown={(event) => (event.key === 'Enter' || event.key === ' ') && select(event)}
+      transform={placeOf(box)}
+      {...pressable(`${label} ${reading.text}`, selected, onSelect)}
     >
+      <title>{label}</title>
       <rect
-        {...outline}
+        {...outlineOf(box)}
         rx={6}
-        style={{ fill: `color-mix(in srgb, var(--series-1) ${shade}%, var(--surface))` }}
+        style={{ fill: `color-mix(in srgb, var(--tint) ${shade}%, var(--surface))` }}
       />
-      <text y={-2}>{`${label} `}</text>
-      <text y={12} className="count">
-        {formatCount(count)}
+      {text.map((line, row) => (
+        <text key={row} y={baseline(row)}>
+          {`${line} `}
+        </text>
+      ))}
+      <text y={baseline(text.length)} className="count">
+        {reading.text}
       </text>
     </g>
   );

@@ -1,23 +1,16 @@
 import { Maximize, Minus, Plus } from 'lucide-react';
-import { memo, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { IconButton } from '../ui/IconButton';
-import type { Drawing } from './drawing';
-import { GraphBox } from './GraphBox';
-import { ArrowHead, GraphLine } from './GraphLine';
+import { ArrowHead } from './GraphLine';
+import { Shapes, type ShapesProps } from './Shapes';
 import { usePanZoom } from './use-pan-zoom';
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 60;
 
-interface Props {
-  drawing: Drawing;
-  selectedType?: string;
-  onSelect: (type: string | undefined) => void;
-}
-
-export function GraphCanvas(props: Props): ReactNode {
+export function GraphCanvas(props: ShapesProps): ReactNode {
   const svg = useRef<SVGSVGElement>(null);
-  const { transform, fit, zoomBy, panBy } = usePanZoom(svg, props.drawing);
+  const { transform, cropped, fit, zoomBy, panBy, reveal } = usePanZoom(svg, props.drawing);
   const zoomIn = () => zoomBy(ZOOM_STEP);
   const zoomOut = () => zoomBy(1 / ZOOM_STEP);
   const deselect = () => props.onSelect(undefined);
@@ -48,12 +41,21 @@ export function GraphCanvas(props: Props): ReactNode {
         role="group"
         aria-label="Arrow keys pan, plus and minus zoom"
         onClick={deselect}
+        onFocus={({ target }) => target.matches('g:focus-visible') && reveal(target.querySelector('text'))}
       >
         <ArrowHead />
         <g transform={transform}>
           <Shapes {...props} />
         </g>
       </svg>
+      {cropped && (
+        <p className="crop-hint">
+          Drag to see more, or{' '}
+          <button className="link" onClick={fit}>
+            show the whole map
+          </button>
+        </p>
+      )}
       <div className="zoom-buttons">
         <IconButton icon={Plus} label="Zoom in" onClick={zoomIn} />
         <IconButton icon={Minus} label="Zoom out" onClick={zoomOut} />
@@ -62,31 +64,3 @@ export function GraphCanvas(props: Props): ReactNode {
     </figure>
   );
 }
-
-// Memoised, so that panning changes one attribute and no more.
-const Shapes = memo(function Shapes({ drawing: { boxes, lines }, selectedType, onSelect }: Props): ReactNode {
-  const focus = selectedType === undefined ? undefined : boxes.find(({ type }) => type === selectedType)?.id;
-  const busiestBox = Math.max(...boxes.map(({ type, count }) => (type === undefined ? 0 : count)));
-  const busiestLine = Math.max(...lines.map(({ count }) => count));
-  return (
-    <g className={focus && 'has-focus'}>
-      {lines.map((line) => (
-        <GraphLine
-          key={`${line.from}>${line.to}`}
-          line={line}
-          busiest={busiestLine}
-          highlighted={line.from === focus || line.to === focus}
-        />
-      ))}
-      {boxes.map((box) => (
-        <GraphBox
-          key={box.id}
-          box={box}
-          busiest={busiestBox}
-          onSelect={onSelect}
-          selected={box.id === focus}
-        />
-      ))}
-    </g>
-  );
-});

@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
-import { formatCompact } from '../format';
+import type { CSSProperties, ReactNode } from 'react';
 import { ARROW_LENGTH, type PlacedLine } from './drawing';
+import type { Reading } from './measures';
+import { pressable } from './pressable';
 
 export function ArrowHead(): ReactNode {
   return (
@@ -21,18 +22,32 @@ export function ArrowHead(): ReactNode {
 
 interface Props {
   line: PlacedLine;
-  /** The largest count of any line. */
-  busiest: number;
+  name: string;
+  reading: Reading;
   highlighted: boolean;
+  selected: boolean;
+  onSelect: () => void;
 }
 
-export function GraphLine({ line, busiest, highlighted }: Props): ReactNode {
-  const weight = line.terminal ? line.count / busiest / 3 : Math.sqrt(line.count / busiest);
+export function GraphLine({ line, name, reading, highlighted, selected, onSelect }: Props): ReactNode {
   return (
-    <g className="graph-line" data-terminal={line.terminal} data-highlighted={highlighted}>
-      <path d={line.path} strokeWidth={1 + 3.5 * weight} markerEnd="url(#arrow-head)" />
+    <g
+      className="graph-line"
+      data-terminal={!line.edge}
+      data-highlighted={highlighted}
+      style={{ '--weight': `${Math.round(100 * reading.weight ** 2)}%` } as CSSProperties}
+      {...pressable(`${name} ${reading.text}`, selected, onSelect)}
+    >
+      <title>{name}</title>
+      <path className="reach" d={line.path} />
+      <path
+        className="stroke"
+        d={line.path}
+        strokeWidth={1 + 3.5 * reading.weight}
+        markerEnd="url(#arrow-head)"
+      />
       <text x={line.x} y={line.y} dy="0.35em">
-        {formatCompact(line.count)}
+        {reading.text}
       </text>
     </g>
   );

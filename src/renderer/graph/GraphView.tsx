@@ -1,89 +1,93 @@
-import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { useMemo, useRef, type ReactNode } from 'react';
 import type { Graph } from '../../shared/replies';
-import type { Selection } from '../dataset/selection';
-import { formatShare, plural, sum } from '../format';
+import { caseNoun, type Selection } from '../dataset/selection';
+import { plural } from '../format';
 import { Answer } from '../ui/Answer';
+import { Select } from '../ui/Select';
 import { Slider } from '../ui/Slider';
+import { useRemembered } from '../ui/use-remembered';
+import { EdgeDetails } from './EdgeDetails';
+import { excerptOf, type Detail } from './excerpt';
 import { GraphAnswer } from './GraphAnswer';
 import { GraphCanvas } from './GraphCanvas';
+import { MapNote } from './MapNote';
+import { measuresOf, needsEveryDuration, type Measure } from './measures';
 import { NodeDetails } from './NodeDetails';
-import { excerptOf, rankRelations } from './simplify';
 import { sketchOf } from './sketch';
 import { useDrawing } from './use-drawing';
+import { useMapChoice } from './use-map-choice';
 import './graph.css';
 
-const MAX = { types: 80, relations: 200 };
-/** Room for the busiest loops and side paths, however many types are shown. */
-const BEYOND_BACKBONE = 3;
-
-/** As much as stays legible when fitted to the window. */
-const initialLimits = () => (innerHeight < 700 ? { types: 7, relations: 11 } : { types: 12, relations: 18 });
+/** As many activities as stay legible when fitted to the window. */
+const legibleActivities = () => (innerHeight < 700 ? 8 : 12);
 
 export default function GraphView(selection: Selection): ReactNode {
-  return <GraphAnswer {...selection}>{(graph) => <ProcessMap graph={graph} />}</GraphAnswer>;
+  const { name, keepsEvents } = selection.dataset;
+  const [measure, setMeasure] = useRemembered<Measure>(`measure ${name}`, 'count');
+  return (
+    <GraphAnswer {...selection} durations={keepsEvents && needsEveryDuration(measure)}>
+      {(graph) => <ProcessMap selection={selection} graph={graph} wanted={measure} onMeasure={setMeasure} />}
+    </GraphAnswer>
+  );
 }
 
-function ProcessMap({ graph }: { graph: Graph }): ReactNode {
-  const [typeLimit, setTypeLimit] = useState(initialLimits().types);
-  const [edgeLimit, setEdgeLimit] = useState<number>();
-  const [selectedType, setSelectedType] = useState<string>();
+interface Props {
+  selection: Selection;
+  graph: Graph;
+  wanted: Measure;
+  onMeasure: (measure: Measure) => void;
+}
+
+function ProcessMap({ selection, graph, wanted, onMeasure }: Props): ReactNode {
+  const { dataset } = selection;
+  const [detail, setDetail] = useRemembered<Partial<Detail>>(`detail ${dataset.name}`, {});
+  const [choice, choose] = useMapChoice(selection);
   const area = useRef<HTMLDivElement>(null);
 
-  const ranking = useMemo(() => rankRelations(graph, typeLimit), [graph, typeLimit]);
-  const relations = edgeLimit ?? Math.max(initialLimits().relations, ranking.backbone + BEYOND_BACKBONE);
-  const excerpt = useMemo(() => excerptOf(ranking, relations), [ranking, relations]);
+  const measures = measuresOf(graph, dataset);
+  const measure = measures.some(([offered]) => offered === wanted) ? wanted : 'count';
+  const excerpt = useMemo(() => excerptOf(graph, detail, legibleActivities()), [graph, detail]);
   const sketch = useMemo(() => sketchOf(graph, excerpt), [graph, excerpt]);
   const drawing = useDrawing(sketch, () => ({
     width: area.current?.clientWidth ?? innerWidth,
     height: area.current?.clientHeight ?? innerHeight,
   }));
-  const { nodes, edges } = excerpt;
-  const selected = graph.nodes.find(({ type }) => type === selectedType);
+  const node = choice && 'type' in choice && graph.nodes.find(({ type }) => type === choice.type);
+  const slider = (label: string, name: keyof Detail) => (
+    <Slider
+      label={label}
+      min={0}
+      max={100}
+      unit="%"
+      value={excerpt.detail[name]}
+      onChange={(percent) => setDetail({ ...detail, [name]: percent })}
+    />
+  );
 
   return (
     <>
       <div className="toolbar">
-        <Slider
-          label="Types"
-          min={1}
-          max={Math.min(graph.nodes.length, MAX.types)}
-          value={nodes.length}
-          onChange={(limit) => {
-            setTypeLimit(limit);
-            setEdgeLimit(undefined);
-          }}
+        {slider('Activities', 'activities')}
+        {slider('Paths', 'paths')}
+        <Select
+          inline
+          label="Show"
+          value={measure}
+          options={measures}
+          onChange={(next) => onMeasure(next as Measure)}
         />
-        <Slider
-          label="Relations"
-          min={ranking.backbone}
-          max={Math.min(ranking.edges.length, MAX.relations)}
-          value={edges.length}
-          onChange={setEdgeLimit}
-        />
-        <span className="muted end ellipsis">
-          Which event directly follows which, in {plural(graph.cases, 'transaction')}
-        </span>
+        <output aria-label="Cases in the map">{plural(graph.cases, caseNoun(selection))}</output>
       </div>
       <div ref={area} className="with-panel">
         <Answer query={drawing}>
-          {(placed) => (
-            <GraphCanvas drawing={placed} selectedType={selected?.type} onSelect={setSelectedType} />
-          )}
+          {(placed) => <GraphCanvas drawing={placed} measure={measure} selected={choice} onSelect={choose} />}
         </Answer>
-        {selected && <NodeDetails graph={graph} node={selected} onSelect={setSelectedType} />}
+        {node && <NodeDetails selection={selection} graph={graph} node={node} onSelect={choose} />}
+        {choice && 'before' in choice && (
+          <EdgeDetails selection={selection} relation={choice} onClose={() => choose(undefined)} />
+        )}
       </div>
-      <p className="view-note">
-        Showing {nodes.length} of {plural(graph.nodes.length, 'type')} ({shareOf(nodes, graph.nodes)} of
-        events) and {edges.length} of {plural(graph.edges.length, 'relation')}
-        {graph.edges.length > 0 && ` (${shareOf(edges, graph.edges)} of steps)`}.
-        {(edges.length < graph.edges.length || nodes.length < graph.nodes.length) &&
-          ' The rest, and rare starts and ends, are hidden.'}
-      </p>
+      <MapNote graph={graph} excerpt={excerpt} measure={measure} />
     </>
   );
-}
-
-function shareOf(shown: { count: number }[], all: { count: number }[]): string {
-  const total = (items: typeof all) => sum(items, ({ count }) => count);
-  return formatShare(total(shown), total(all));
 }

@@ -1,6 +1,9 @@
 // What the page and the layout worker exchange.
+import type { GraphNode } from '../../shared/replies';
+import type { Link } from './links';
 
 export const ARROW_LENGTH = 8;
+export const TEXT_LINE_HEIGHT = 15;
 
 export interface Size {
   width: number;
@@ -14,20 +17,14 @@ export interface Point {
 
 export interface Box extends Size {
   id: string;
-  kind: 'type' | 'start' | 'end';
   label: string;
-  count: number;
-  /** The event type that the box stands for. */
-  type?: string;
+  /** The label, broken into lines. */
+  text: string[];
+  /** Absent on the start and end marks. */
+  node?: GraphNode;
 }
 
-export interface Line {
-  from: string;
-  to: string;
-  count: number;
-  /** From the start mark or to the end mark. */
-  terminal: boolean;
-}
+export type Line = Link;
 
 export interface Sketch {
   boxes: Box[];

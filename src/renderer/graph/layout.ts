@@ -6,7 +6,6 @@ import {
   line as curveThrough,
   type CurveFactory,
 } from 'd3-shape';
-import { formatCompact } from '../format';
 import { backLinesOf } from './back-lines';
 import type { Drawing, LayoutRequest, Line, PlacedLine, Point, Size, Sketch } from './drawing';
 import { loopOf, routeOf, waypointsOf, widthForPorts, type Track } from './routing';
@@ -14,7 +13,9 @@ import { loopOf, routeOf, waypointsOf, widthForPorts, type Track } from './routi
 /** Beyond this, further layouts cost more waiting than their better fit is worth. */
 const MAX_LINES_TO_COMPARE = 80;
 const SPACING = { nodesep: 20, edgesep: 12, marginx: 16, marginy: 16 };
-const LAYER_GAP = { min: 36, max: 120 };
+const LAYER_GAP = { min: 26, max: 120 };
+/** The same for every line, so that the map stays put when it shows another measure. */
+const LABEL = { width: 40, height: 12 };
 
 /** A rightward drawing is a downward one with x and y swapped on the way in and out. */
 interface Direction {
@@ -50,7 +51,7 @@ export function layOut({ viewport, ...sketch }: LayoutRequest): Drawing {
 
 function draw({ boxes, lines }: Sketch, { size, point, curve }: Direction, ranksep: number): Drawing {
   const back = backLinesOf(lines);
-  const labelSize = ({ count }: Line) => size({ width: formatCompact(count).length * 7, height: 12 });
+  const labelSize = size(LABEL);
   const edgeOf = (line: Line) =>
     back.has(line) ? { v: line.to, w: line.from, name: 'back' } : { v: line.from, w: line.to, name: 'forth' };
 
@@ -68,7 +69,7 @@ function draw({ boxes, lines }: Sketch, { size, point, curve }: Direction, ranks
   }
   for (const line of lines) {
     graph.setEdge(edgeOf(line), {
-      ...labelSize(line),
+      ...labelSize,
       labelpos: 'c',
       weight: Math.ceil(Math.sqrt(line.count)),
     });
@@ -98,7 +99,7 @@ function draw({ boxes, lines }: Sketch, { size, point, curve }: Direction, ranks
       return { ...line, ...point(track.label), path };
     }
     const { points, labelEdge } = loopOf(placed.get(line.from)!);
-    const label = { x: labelEdge.x + labelSize(line).width / 2, y: labelEdge.y };
+    const label = { x: labelEdge.x + labelSize.width / 2, y: labelEdge.y };
     return { ...line, ...point(label), path: pathOf(points.map(point), curveBasis) };
   }
 

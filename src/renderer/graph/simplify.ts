@@ -1,49 +1,88 @@
-import type { Graph, GraphEdge, GraphNode } from '../../shared/replies';
+// What the sliders hide. Nothing is recounted or reconnected, and every activity that is shown stays on a
+// shown way from the start to the end.
+import type { GraphNode } from '../../shared/replies';
+import { boxId, END, START, type Link } from './links';
 
-/** The part of a graph that is drawn. */
-export interface Excerpt {
-  nodes: GraphNode[];
-  edges: GraphEdge[];
-  /** The nodes that get a line from the start mark, and those that get one to the end mark. */
-  starts: GraphNode[];
-  ends: GraphNode[];
+/** Which way a search follows links. */
+interface Direction {
+  near: 'from' | 'to';
+  far: 'from' | 'to';
+}
+const FORWARDS: Direction = { near: 'from', far: 'to' };
+const BACKWARDS: Direction = { near: 'to', far: 'from' };
+
+/**
+ * Box ids in the order in which they appear. Each group is the most frequent activity not yet shown, with
+ * those that it needs to be connected. It stops once `limit` activities are shown.
+ */
+export function rankActivities(
+  nodes: readonly GraphNode[],
+  links: readonly Link[],
+  limit: number,
+): string[][] {
+  const known = new Set([START, END, ...nodes.map(({ type }) => boxId(type))]);
+  const usable = links.filter(({ from, to }) => known.has(from) && known.has(to));
+  const searches = [BACKWARDS, FORWARDS].map((direction) => wayFinder(usable, direction));
+  const shown = new Set<string>();
+  const groups: string[][] = [];
+  for (const id of nodes.map(({ type }) => boxId(type))) {
+    if (shown.size >= limit) break;
+    if (shown.has(id)) continue;
+    const group = new Set(searches.flatMap((search) => search(id, shown)));
+    for (const member of group) shown.add(member);
+    groups.push([...group]);
+  }
+  return groups;
 }
 
-/** The most frequent types, and the relations among them in the order in which they earn a place. */
-export interface Ranking {
-  nodes: GraphNode[];
-  edges: GraphEdge[];
-  /** This many of the edges give each node its strongest way in and out. */
+/** Finds the hidden boxes on the busiest way from `origin` to a mark or a shown box (Dijkstra). */
+function wayFinder(links: readonly Link[], { near, far }: Direction) {
+  const linksAt = new Map<string, Link[]>();
+  for (const link of links)
+    (linksAt.get(link[near]) ?? linksAt.set(link[near], []).get(link[near])!).push(link);
+
+  return (origin: string, shown: ReadonlySet<string>): string[] => {
+    const frontier = new Map([[origin, { cost: 0, via: [] as string[] }]]);
+    const settled = new Set<string>();
+    while (frontier.size) {
+      const [id, { cost, via }] = [...frontier].reduce((a, b) => (b[1].cost < a[1].cost ? b : a));
+      if (id === START || id === END || shown.has(id)) return via;
+      frontier.delete(id);
+      settled.add(id);
+      for (const link of linksAt.get(id) ?? []) {
+        const next = { cost: cost + 1 / link.count, via: [...via, id] };
+        if (!settled.has(link[far]) && next.cost < (frontier.get(link[far])?.cost ?? Infinity))
+          frontier.set(link[far], next);
+      }
+    }
+    // Counters under a time window can hold an activity without the start or end of its cases.
+    return [origin];
+  };
+}
+
+export interface RankedPaths {
+  /** The links among the shown activities, in the order in which they appear. */
+  links: Link[];
+  /** This many of them are needed to keep the map connected. */
   backbone: number;
 }
 
-export function rankRelations(graph: Graph, typeLimit: number): Ranking {
-  const nodes = graph.nodes.slice(0, typeLimit);
-  const types = new Set(nodes.map(({ type }) => type));
-  const among = graph.edges.filter(({ from, to }) => types.has(from) && types.has(to));
-  const between = among.filter(({ from, to }) => from !== to);
-
-  // By count alone, all the lines would go to the few busiest types and leave the others unattached.
-  const backbone = new Set<GraphEdge>();
-  for (const { type, starts, ends } of nodes) {
-    const wayIn = between.find(({ to }) => to === type);
-    const wayOut = between.find(({ from }) => from === type);
-    if (wayIn && wayIn.count >= starts) backbone.add(wayIn);
-    if (wayOut && wayOut.count >= ends) backbone.add(wayOut);
-  }
-  return { nodes, edges: [...new Set([...backbone, ...among])], backbone: backbone.size };
+export function rankPaths(shown: ReadonlySet<string>, links: readonly Link[]): RankedPaths {
+  const among = links.filter(
+    ({ from, to }) => (from === START || shown.has(from)) && (to === END || shown.has(to)),
+  );
+  const backbone = new Set([...busiestTree(among, START, FORWARDS), ...busiestTree(among, END, BACKWARDS)]);
+  return { links: [...new Set([...backbone, ...among])], backbone: backbone.size };
 }
 
-export function excerptOf({ nodes, edges: ranked, backbone }: Ranking, edgeLimit: number): Excerpt {
-  const edges = ranked.slice(0, Math.max(edgeLimit, backbone));
-  // A start or end line must be as strong as the strongest relation left out, or be the node's only line.
-  const threshold = Math.max(1, ranked[edges.length]?.count ?? 0);
-  const earns = (count: number, type: string, side: 'from' | 'to') =>
-    count >= threshold || (count > 0 && !edges.some((edge) => edge[side] === type && edge.from !== edge.to));
-  return {
-    nodes,
-    edges,
-    starts: nodes.filter(({ type, starts }) => earns(starts, type, 'to')),
-    ends: nodes.filter(({ type, ends }) => earns(ends, type, 'from')),
-  };
+/** Grows from `root` by the busiest link that reaches a new box. `links` come busiest first. */
+function busiestTree(links: readonly Link[], root: string, { near, far }: Direction): Link[] {
+  const reached = new Set([root]);
+  const tree: Link[] = [];
+  for (;;) {
+    const next = links.find((link) => reached.has(link[near]) && !reached.has(link[far]));
+    if (!next) return tree;
+    reached.add(next[far]);
+    tree.push(next);
+  }
 }

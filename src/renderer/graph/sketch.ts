@@ -1,37 +1,26 @@
 import type { Graph } from '../../shared/replies';
-import { clip } from '../format';
-import type { Box, Line, Sketch } from './drawing';
+import { TEXT_LINE_HEIGHT, type Box, type Sketch } from './drawing';
+import type { Excerpt } from './excerpt';
+import { boxId, END, START } from './links';
 import { nodeLabels } from './node-labels';
-import type { Excerpt } from './simplify';
+import { wrap } from './wrap';
 
-const LABEL_LENGTH = 26;
-const CHARACTER_WIDTH = 7.6;
+/** That of `.graph-box` in graph.css. */
+const FONT = '600 13px Inter, system-ui, sans-serif';
 
 /** The boxes and lines of an excerpt, sized but not yet placed. */
-export function sketchOf(graph: Graph, { nodes, edges, starts, ends }: Excerpt): Sketch {
+export function sketchOf(graph: Graph, { nodes, links }: Excerpt): Sketch {
   const labelOf = nodeLabels(graph.nodes);
-  const idOf = (type: string) => `type ${type}`;
+  const ruler = Object.assign(new OffscreenCanvas(0, 0).getContext('2d')!, { font: FONT });
 
-  const boxes = nodes.map(({ type, count }): Box => {
-    const label = clip(labelOf(type), LABEL_LENGTH);
-    const width = Math.max(80, label.length * CHARACTER_WIDTH + 20);
-    return { id: idOf(type), kind: 'type', type, label, count, width, height: 38 };
+  const boxes = nodes.map((node): Box => {
+    const label = labelOf(node.type);
+    const text = wrap(label);
+    const width = Math.max(56, ...text.map((line) => Math.ceil(ruler.measureText(line).width))) + 18;
+    return { id: boxId(node.type), label, text, node, width, height: 22 + text.length * TEXT_LINE_HEIGHT };
   });
-  const mark = (kind: 'start' | 'end', label: string): Box => ({
-    id: kind,
-    kind,
-    label,
-    count: graph.cases,
-    width: 56,
-    height: 26,
-  });
-  if (starts.length) boxes.unshift(mark('start', 'Start'));
-  if (ends.length) boxes.push(mark('end', 'End'));
-
-  const lines: Line[] = [
-    ...starts.map((node) => ({ from: 'start', to: idOf(node.type), count: node.starts, terminal: true })),
-    ...edges.map(({ from, to, count }) => ({ from: idOf(from), to: idOf(to), count, terminal: false })),
-    ...ends.map((node) => ({ from: idOf(node.type), to: 'end', count: node.ends, terminal: true })),
-  ];
-  return { boxes, lines };
+  const mark = (id: string, label: string): Box => ({ id, label, text: [label], width: 50, height: 24 });
+  if (links.some(({ from }) => from === START)) boxes.unshift(mark(START, 'Start'));
+  if (links.some(({ to }) => to === END)) boxes.push(mark(END, 'End'));
+  return { boxes, lines: links };
 }

@@ -16,7 +16,7 @@ function layOutInWorker(request: LayoutRequest, signal: AbortSignal): Promise<Dr
     worker.addEventListener('message', ({ data }: MessageEvent<Drawing>) => resolve(data));
     worker.addEventListener('error', (event) => {
       event.preventDefault();
-      reject(new Error('The graph could not be laid out. Try fewer types or relations.'));
+      reject(new Error('The graph could not be laid out. Try fewer activities or paths.'));
     });
     signal.addEventListener('abort', () => reject(signal.reason));
     worker.postMessage(request);

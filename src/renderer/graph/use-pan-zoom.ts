@@ -1,53 +1,102 @@
 import { select } from 'd3-selection';
-import { zoom, zoomIdentity, type D3ZoomEvent } from 'd3-zoom';
-import { useCallback, useEffect, useLayoutEffect, useState, type RefObject } from 'react';
-import type { Size } from './drawing';
+import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent, type ZoomTransform } from 'd3-zoom';
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
+import type { Drawing } from './drawing';
 
 const MAX_FIT_SCALE = 1.25;
+/** A map that would be smaller than this when fitted opens at `READING_SCALE`, from its start. */
+const LEGIBLE_SCALE = 0.6;
+const READING_SCALE = 0.8;
+const REVEAL_MARGIN = 40;
 
 export interface PanZoom {
   transform: string;
+  /** The map was framed for reading, with part of it out of sight. */
+  cropped: boolean;
   fit: () => void;
   zoomBy: (factor: number) => void;
   panBy: (x: number, y: number) => void;
+  /** Pans as little as brings the element into sight. */
+  reveal: (element: Element | null) => void;
 }
 
-/** Fits `content` into the SVG whenever either changes size, and lets the user move it from there. */
-export function usePanZoom(svg: RefObject<SVGSVGElement | null>, { width, height }: Size): PanZoom {
+/** Frames each new drawing, and lets the user move it from there. */
+export function usePanZoom(svg: RefObject<SVGSVGElement | null>, drawing: Drawing): PanZoom {
+  const { width, height } = drawing;
   const [transform, setTransform] = useState(zoomIdentity);
+  const [cropped, setCropped] = useState(false);
+  /** Once the user has asked for the whole map, every later one is fitted too. */
+  const wantsWhole = useRef(false);
+  const framed = useRef<ZoomTransform>(null);
   const [behaviour] = useState(() =>
     zoom<SVGSVGElement, unknown>()
-      .scaleExtent([0.05, 4])
+      .scaleExtent([0.02, 4])
       .clickDistance(4)
       .on('zoom', (event: D3ZoomEvent<SVGSVGElement, unknown>) => setTransform(event.transform)),
   );
 
-  const fit = useCallback(() => {
+  function frame(): void {
     if (!svg.current) return;
     const { clientWidth, clientHeight } = svg.current;
-    const scale = Math.min(MAX_FIT_SCALE, clientWidth / width, clientHeight / height);
-    const centred = zoomIdentity.translate(
-      (clientWidth - width * scale) / 2,
-      (clientHeight - height * scale) / 2,
-    );
-    behaviour.transform(select(svg.current), centred.scale(scale));
-  }, [svg, behaviour, width, height]);
+    const whole = Math.min(MAX_FIT_SCALE, clientWidth / width, clientHeight / height);
+    const scale = wantsWhole.current || whole >= LEGIBLE_SCALE ? whole : READING_SCALE;
+    const [start] = drawing.boxes;
+    const offset = (room: number, size: number, anchor: number) =>
+      size * scale <= room
+        ? (room - size * scale) / 2
+        : Math.max(room - size * scale, Math.min(0, room / 2 - anchor * scale));
+    framed.current = zoomIdentity
+      .translate(offset(clientWidth, width, start.x), offset(clientHeight, height, start.y))
+      .scale(scale);
+    behaviour.transform(select(svg.current), framed.current);
+    setCropped(scale > whole);
+  }
+
+  function panBy(x: number, y: number): void {
+    const { k } = zoomTransform(svg.current!);
+    behaviour.translateBy(select(svg.current!), x / k, y / k);
+  }
+
+  function reveal(element: Element | null): void {
+    if (!element) return;
+    const [view, { left, right, top, bottom }] = [
+      svg.current!.getBoundingClientRect(),
+      element.getBoundingClientRect(),
+    ];
+    const shift = (before: number, after: number) =>
+      before > 0 ? before + REVEAL_MARGIN : after < 0 ? after - REVEAL_MARGIN : 0;
+    const [x, y] = [shift(view.left - left, view.right - right), shift(view.top - top, view.bottom - bottom)];
+    if (x || y) panBy(x, y);
+  }
+
+  const onNewDrawing = useEffectEvent(frame);
+  // A side panel that opens must not take the user's place in the map away.
+  const onResize = useEffectEvent(() => {
+    if (!svg.current) return;
+    if (zoomTransform(svg.current) === framed.current) frame();
+    requestAnimationFrame(() => reveal(svg.current?.querySelector('[aria-pressed=true] text') ?? null));
+  });
 
   useEffect(() => {
     behaviour(select(svg.current!));
   }, [svg, behaviour]);
 
   useLayoutEffect(() => {
-    fit();
-    const observer = new ResizeObserver(fit);
+    onNewDrawing();
+    const observer = new ResizeObserver(() => onResize());
     observer.observe(svg.current!.parentElement!);
     return () => observer.disconnect();
-  }, [svg, fit]);
+  }, [svg, width, height]);
 
   return {
     transform: transform.toString(),
-    fit,
+    cropped,
+    fit: () => {
+      wantsWhole.current = true;
+      frame();
+    },
     zoomBy: (factor) => behaviour.scaleBy(select(svg.current!), factor),
-    panBy: (x, y) => behaviour.translateBy(select(svg.current!), x / transform.k, y / transform.k),
+    panBy,
+    reveal,
   };
 }

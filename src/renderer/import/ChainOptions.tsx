@@ -17,7 +17,7 @@ export function ChainOptions(): ReactNode {
     // A browser cannot point at an invalid field while it is folded away.
     <details onInvalid={({ currentTarget }) => (currentTarget.open = true)}>
       <summary>Options</summary>
-      <div className="chain-options">
+      <div className="form-grid">
         <label className="labelled">
           Chain id
           <input name="chainId" type="number" min={1} placeholder="From the files" />

@@ -1,12 +1,17 @@
-import { useId, useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { toErrorData } from '../../shared/errors';
 import { useDatasets } from '../api/datasets';
 import { Notice } from '../ui/Notice';
-import { freeName, nameFromFile } from './dataset-name';
 import { ChainOptions, readChainOptions } from './ChainOptions';
+import { freeName, nameFromFile } from './dataset-name';
+import { DatasetNameField } from './DatasetNameField';
+import { choicesFor, ImportQuestion, type Answer } from './ImportQuestion';
+import { withMapping, withoutBlanks, type LogChoices } from './log-choices';
+import { LogOptions } from './LogOptions';
 import { SourcePicker } from './SourcePicker';
 import type { Source } from './sources';
 import type { ImportOptions } from './use-import-job';
+import { usePreview } from './use-preview';
 
 interface Props {
   /** Hidden, not removed, during an import, so that a refused one can be corrected. */
@@ -15,65 +20,88 @@ interface Props {
   onSources: (sources: Source[]) => void;
   error: Error | null;
   onSubmit: (options: ImportOptions) => void;
+  onDismissError: () => void;
   onClose: () => void;
 }
 
-export function ImportForm({ hidden, sources, onSources, error, onSubmit, onClose }: Props): ReactNode {
+export function ImportForm(props: Props): ReactNode {
+  const { hidden, sources, onSources, error, onSubmit, onDismissError, onClose } = props;
+  const form = useRef<HTMLFormElement>(null);
   const datasets = useDatasets().data ?? [];
   const [typedName, setTypedName] = useState<string>();
   const name = typedName ?? freeName(nameFromFile(sources[0]?.name ?? ''), datasets);
-  const exists = datasets.some((dataset) => dataset.name === name);
-  const namesId = useId();
 
+  // Choices are about the first file's columns, and go with it.
+  const firstId = sources.at(0)?.id;
+  const [made, setMade] = useState<{ firstId?: string; choices: LogChoices }>({ choices: {} });
+  const own = made.firstId === firstId ? made.choices : {};
+  const choose = (changed: LogChoices) => setMade({ firstId, choices: { ...own, ...changed } });
+  const { time, timeFormat, encoding, sheet } = own;
+  const zone = own.zone ?? datasets.find((dataset) => dataset.name === name)?.zone ?? 'UTC';
+  const previewing = usePreview(sources, withoutBlanks({ time, timeFormat, encoding, sheet, zone }));
+  const { preview } = previewing;
+  const log = preview?.kind === 'log' ? preview : undefined;
+
+  function submit(answer: Answer = {}): void {
+    if (answer.timeFormat) choose({ timeFormat: answer.timeFormat });
+    const options = log
+      ? withoutBlanks(withMapping(own, log))
+      : preview && readChainOptions(new FormData(form.current!));
+    onSubmit({ dataset: name, ...options, ...answer });
+  }
+
+  const failure = error ?? previewing.error;
+  const choices = error && log ? choicesFor(toErrorData(error), log, zone) : [];
   return (
-    <form
-      className="import-form"
-      hidden={hidden}
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit({ dataset: name, ...readChainOptions(new FormData(event.currentTarget)) });
-      }}
-    >
-      <SourcePicker sources={sources} onChange={onSources} />
-      <div>
-        <label className="labelled">
-          Dataset name
-          <input
-            required
-            pattern="[\w\-]{1,48}"
-            title="Up to 48 letters, digits, _ or -"
-            list={datasets.length ? namesId : undefined}
-            autoComplete="off"
-            value={name}
-            onChange={({ target }) => setTypedName(target.value)}
-          />
-        </label>
-        <small>
-          {exists
-            ? 'The files are merged into this dataset.'
-            : 'A new dataset. Name an existing one to add to it.'}
-        </small>
-        <datalist id={namesId}>
-          {datasets.map(
-            (dataset) => !dataset.generated && <option key={dataset.name} value={dataset.name} />,
-          )}
-        </datalist>
-      </div>
-      <ChainOptions />
-      {error &&
-        (toErrorData(error).code === 'CANCELLED' ? (
-          <Notice tone="info">The import was cancelled. Nothing was changed.</Notice>
-        ) : (
-          <Notice tone="error">{error.message}</Notice>
-        ))}
-      <footer>
-        <button type="button" className="button" onClick={onClose}>
-          Close
-        </button>
-        <button className="button primary" disabled={sources.length === 0}>
-          Start import
-        </button>
-      </footer>
-    </form>
+    <>
+      {error && choices.length > 0 && (
+        <ImportQuestion
+          question={error.message}
+          choices={choices}
+          onAnswer={submit}
+          onBack={onDismissError}
+        />
+      )}
+      <form
+        ref={form}
+        className="import-form"
+        data-kind={log?.kind}
+        hidden={hidden || choices.length > 0}
+        onSubmit={(event) => {
+          event.preventDefault();
+          submit();
+        }}
+      >
+        <div className="import-target">
+          <SourcePicker sources={sources} onChange={onSources} />
+          <DatasetNameField name={name} datasets={datasets} onChange={setTypedName} />
+        </div>
+        {log && <LogOptions preview={log} choices={withMapping(own, log)} zone={zone} onChange={choose} />}
+        {preview?.kind === 'evm' && <ChainOptions />}
+        <div className="import-actions">
+          {failure && choices.length === 0 && <ImportFailure error={failure} />}
+          <footer>
+            {previewing.busy && !preview && (
+              <span className="row start muted" role="status">
+                <span className="spinner" /> Reading the files…
+              </span>
+            )}
+            <button type="button" className="button" onClick={onClose}>
+              Close
+            </button>
+            <button className="button primary" disabled={sources.length === 0 || previewing.busy}>
+              Start import
+            </button>
+          </footer>
+        </div>
+      </form>
+    </>
   );
+}
+
+function ImportFailure({ error }: { error: Error }): ReactNode {
+  const { code, message } = toErrorData(error);
+  if (code === 'CANCELLED')
+    return <Notice tone="info">The import was cancelled. Nothing was changed.</Notice>;
+  return <Notice tone={code === 'NEEDS_MAPPING' ? 'warning' : 'error'}>{message}</Notice>;
 }

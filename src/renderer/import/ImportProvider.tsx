@@ -1,9 +1,10 @@
 import { createContext, use, useState, type ReactNode } from 'react';
 import { Dialog } from '../ui/Dialog';
+import { JobProgress } from '../ui/JobProgress';
 import { ImportForm } from './ImportForm';
-import { ImportProgress } from './ImportProgress';
 import { ImportResult } from './ImportResult';
 import { fromDrop, type Source } from './sources';
+import { keepUploads } from './uploads';
 import { useFileDrop } from './use-file-drop';
 import { useImportJob } from './use-import-job';
 import './import.css';
@@ -18,12 +19,13 @@ export function useOpenImport(): () => void {
 export function ImportProvider({ children }: { children: ReactNode }): ReactNode {
   const [sources, setSources] = useState<Source[]>();
   const [dropError, setDropError] = useState<Error | null>(null);
-  const { start, cancel, progress, outcome } = useImportJob();
+  const { start, cancel, job, outcome } = useImportJob();
 
   function show(next: Source[] | undefined): void {
     outcome.reset();
     setDropError(null);
     setSources(next);
+    void keepUploads(next ?? []);
   }
 
   const dragging = useFileDrop((transfer) => {
@@ -39,8 +41,8 @@ export function ImportProvider({ children }: { children: ReactNode }): ReactNode
       {children}
       {dragging && !sources && <div className="drop-overlay">Drop to import</div>}
       {sources && (
-        <Dialog title="Import chain data" onClose={outcome.isPending ? undefined : close}>
-          {outcome.isPending && <ImportProgress {...progress} onCancel={cancel} />}
+        <Dialog title="Import files" onClose={outcome.isPending ? undefined : close}>
+          {outcome.isPending && <JobProgress what="import" job={job} onCancel={cancel} />}
           {outcome.data ? (
             <ImportResult report={outcome.data} onClose={close} />
           ) : (
@@ -49,7 +51,8 @@ export function ImportProvider({ children }: { children: ReactNode }): ReactNode
               sources={sources}
               onSources={show}
               error={outcome.error ?? dropError}
-              onSubmit={(options) => start(sources, options)}
+              onSubmit={(options) => start({ sources, options })}
+              onDismissError={outcome.reset}
               onClose={close}
             />
           )}

@@ -1,5 +1,7 @@
-import type { ReactNode } from 'react';
-import type { ImportReport } from '../../shared/replies';
+import { useState, type ReactNode } from 'react';
+import type { ImportReport, Replies } from '../../shared/replies';
+import { useDatasets } from '../api/datasets';
+import { UndoButton } from '../datasets/UndoButton';
 import { formatCount, plural } from '../format';
 import { datasetUrl, go } from '../routes';
 import { GapsNotice } from '../ui/GapsNotice';
@@ -8,6 +10,25 @@ import { Notice } from '../ui/Notice';
 const TABLES = { blocks: 'Blocks', transactions: 'Transactions', events: 'Events' };
 
 export function ImportResult({ report, onClose }: { report: ImportReport; onClose: () => void }): ReactNode {
+  const dataset = useDatasets().data?.find(({ name }) => name === report.dataset);
+  const [undone, setUndone] = useState<Replies['undo']>();
+  const tables = (Object.keys(TABLES) as (keyof typeof TABLES)[]).filter((table) => table in report.total);
+
+  if (undone) {
+    return (
+      <>
+        <p role="status">
+          The import is undone: {plural(undone.removed, 'event')} removed
+          {undone.restored > 0 && `, ${formatCount(undone.restored)} restored`}.
+        </p>
+        <footer>
+          <button className="button" autoFocus onClick={onClose}>
+            Close
+          </button>
+        </footer>
+      </>
+    );
+  }
   return (
     <>
       <p role="status">
@@ -23,11 +44,11 @@ export function ImportResult({ report, onClose }: { report: ImportReport; onClos
             </tr>
           </thead>
           <tbody>
-            {(Object.keys(TABLES) as (keyof typeof TABLES)[]).map((table) => (
+            {tables.map((table) => (
               <tr key={table}>
                 <th scope="row">{TABLES[table]}</th>
-                <td className="number">{formatCount(report.added[table])}</td>
-                <td className="number">{formatCount(report.total[table])}</td>
+                <td className="number">{formatCount(report.added[table] ?? 0)}</td>
+                <td className="number">{formatCount(report.total[table] ?? 0)}</td>
               </tr>
             ))}
           </tbody>
@@ -40,6 +61,7 @@ export function ImportResult({ report, onClose }: { report: ImportReport; onClos
         </Notice>
       ))}
       <footer>
+        {dataset && <UndoButton dataset={dataset} onUndone={setUndone} />}
         <button className="button" onClick={onClose}>
           Close
         </button>

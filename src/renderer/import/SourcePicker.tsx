@@ -58,11 +58,13 @@ export function SourcePicker({ sources, onChange }: Props): ReactNode {
       />
       {problem && <Notice tone="error">{problem}</Notice>}
       {sources.length === 0 && (
-        <small>Blocks, receipts or logs as JSON, CSV or Parquet, plain or gzipped.</small>
+        <small>
+          Event logs as CSV, Excel, XES, JSON, Parquet or Arrow, or a chain’s blocks, receipts or logs.
+        </small>
       )}
       <ul aria-label="Chosen files">
         {sources.map((source, index) => (
-          <li key={index} className="row">
+          <li key={source.id} className="row">
             <span className="ellipsis" title={'path' in source ? source.path : source.name}>
               {source.name}
             </span>

@@ -1,7 +1,7 @@
 import { desktop } from '../api/client';
 
 /** Something to import: a path on the desktop, a file to upload in a browser. */
-export type Source = { name: string; path: string } | { name: string; file: File; inFolder: boolean };
+export type Source = { id: string; name: string } & ({ path: string } | { file: File; inFolder: boolean });
 
 const isHidden = (path: string): boolean =>
   path
@@ -10,13 +10,14 @@ const isHidden = (path: string): boolean =>
     .some((name) => name.startsWith('.'));
 
 export function fromPath(path: string): Source {
-  return { name: path.split(/[\\/]/).findLast(Boolean) ?? path, path };
+  return { id: crypto.randomUUID(), name: path.split(/[\\/]/).findLast(Boolean) ?? path, path };
 }
 
 export function fromFiles(files: Iterable<File>): Source[] {
   return [...files]
     .filter((file) => !isHidden(file.webkitRelativePath))
     .map((file) => ({
+      id: crypto.randomUUID(),
       name: file.webkitRelativePath || file.name,
       file,
       inFolder: file.webkitRelativePath !== '',
@@ -46,7 +47,7 @@ async function filesIn(entry: FileSystemEntry): Promise<Source[]> {
     const file = await new Promise<File>((resolve, reject) =>
       (entry as FileSystemFileEntry).file(resolve, reject),
     );
-    return [{ name: entry.fullPath.slice(1), file, inFolder: true }];
+    return [{ id: crypto.randomUUID(), name: entry.fullPath.slice(1), file, inFolder: true }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const sources: Source[] = [];

@@ -1,76 +1,32 @@
-import { useMutation, useQuery, type UseMutationResult } from '@tanstack/react-query';
-import { useState } from 'react';
+import { hasCode } from '../../shared/errors';
 import type { ImportReport } from '../../shared/replies';
 import type { Params } from '../../shared/requests';
-import { call, upload } from '../api/client';
+import { call } from '../api/client';
 import { refreshDatasets } from '../api/datasets';
+import { useJob, type JobControl } from '../api/use-job';
 import type { Source } from './sources';
+import { forgetUploads, pathsOf } from './uploads';
 
-const POLL_MS = 200;
-const PHASES = { reading: 'Reading the files', merging: 'Merging into the dataset' };
+/** These leave the uploads in place, for the answer. */
+const QUESTIONS = ['NEEDS_MAPPING', 'AMBIGUOUS_TIME', 'OVERLAP'];
 
 export type ImportOptions = Omit<Params<'import'>, 'paths' | 'job'>;
 
-export interface Progress {
-  phase: string;
-  fraction?: number;
-}
-
-interface Run {
+interface Order {
   sources: Source[];
   options: ImportOptions;
-  job: string;
-  cancellation: AbortController;
 }
 
-export interface ImportJob {
-  start: (sources: Source[], options: ImportOptions) => void;
-  cancel: () => void;
-  progress: Progress;
-  outcome: UseMutationResult<ImportReport, Error, Run>;
-}
-
-export function useImportJob(): ImportJob {
-  const [uploading, setUploading] = useState<Progress>();
-
-  async function run({ sources, options, job, cancellation: { signal } }: Run): Promise<ImportReport> {
-    const paths: Params<'import'>['paths'] = [];
-    for (const source of sources) {
-      if ('path' in source) {
-        paths.push(source.path);
-      } else {
-        const fraction = sources.length > 1 ? paths.length / sources.length : undefined;
-        setUploading({ phase: `Copying ${source.name}`, fraction });
-        paths.push({ path: await upload(source.file, signal), name: source.name, inFolder: source.inFolder });
-      }
-    }
-    setUploading(undefined);
-    signal.throwIfAborted();
+export function useImportJob(): JobControl<Order, ImportReport> {
+  return useJob(async ({ sources, options }, job, signal) => {
+    const paths = await pathsOf(sources, signal);
     // Not aborted on cancel: only its reply tells whether the import was already committed.
-    return call('import', { ...options, paths, job });
-  }
-
-  const outcome = useMutation({ mutationFn: run, onSuccess: refreshDatasets });
-  const running = outcome.isPending ? outcome.variables : undefined;
-  const { data: job } = useQuery({
-    queryKey: ['job', running?.job],
-    queryFn: async () => {
-      // Sent with every poll, since a cancel may overtake the import that it names.
-      if (running?.cancellation.signal.aborted) await call('cancel', { job: running.job });
-      return (await call('jobs', {})).jobs.find(({ job: id }) => id === running?.job) ?? null;
-    },
-    enabled: running !== undefined,
-    refetchInterval: POLL_MS,
-    refetchIntervalInBackground: true,
+    const report = await call('import', { ...options, paths, job }).catch((error: unknown) => {
+      if (!QUESTIONS.some((code) => hasCode(error, code))) forgetUploads();
+      throw error;
+    });
+    forgetUploads();
+    await refreshDatasets();
+    return report;
   });
-
-  return {
-    start: (sources, options) =>
-      outcome.mutate({ sources, options, job: crypto.randomUUID(), cancellation: new AbortController() }),
-    cancel: () => running?.cancellation.abort(),
-    progress: job
-      ? { phase: PHASES[job.phase], fraction: job.progress }
-      : (uploading ?? { phase: 'Working' }),
-    outcome,
-  };
 }

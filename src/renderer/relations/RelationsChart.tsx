@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, LabelList, Tooltip, XAxis, YAxis } from 'recharts';
 import type { GraphEdge, GraphNode } from '../../shared/replies';
+import { useAddTerm } from '../dataset/filter-context';
+import { orderTest } from '../dataset/terms';
 import { clip, formatCompact, formatCount, formatShare, plural } from '../format';
 import { nodeLabels } from '../graph/node-labels';
 import { Chart, CHART_STYLE } from '../ui/Chart';
 
-const BAR_PITCH = 22;
-const LABEL_LENGTH = 26;
+const LINE_HEIGHT = 14;
+const BAR_GAP = 8;
+const LINE_LENGTH = 60;
 const CHARACTER_WIDTH = 7;
 
 interface Props {
@@ -14,20 +17,24 @@ interface Props {
   edges: GraphEdge[];
   /** The sum of all relations' counts, shown or not. */
   steps: number;
+  /** A click on a bar filters the cases. */
+  filters: boolean;
 }
 
-export function RelationsChart({ nodes, edges, steps }: Props): ReactNode {
+export function RelationsChart({ nodes, edges, steps, filters }: Props): ReactNode {
+  const addTerm = useAddTerm();
   const labelOf = nodeLabels(nodes);
   const bars = edges.map(({ from, to, count }, rank) => ({
     rank,
     count,
     name: `${labelOf(from)} → ${labelOf(to)}`,
-    shortName: `${clip(labelOf(from), LABEL_LENGTH)} → ${clip(labelOf(to), LABEL_LENGTH)}`,
+    lines: linesOf(labelOf(from), labelOf(to)),
   }));
-  const longestName = Math.max(...bars.map(({ shortName }) => shortName.length));
+  const longestName = Math.max(...bars.flatMap(({ lines }) => lines.map((line) => line.length)));
+  const pitch = BAR_GAP + LINE_HEIGHT * Math.max(...bars.map(({ lines }) => lines.length));
 
   return (
-    <Chart title="Top relations" minHeight={(bars.length + 2) * BAR_PITCH}>
+    <Chart title="Top relations" minHeight={(bars.length + 2) * pitch}>
       <BarChart
         responsive
         style={CHART_STYLE}
@@ -35,6 +42,10 @@ export function RelationsChart({ nodes, edges, steps }: Props): ReactNode {
         data={bars}
         margin={{ top: 4, right: 64, bottom: 8, left: 8 }}
         maxBarSize={28}
+        onClick={({ activeLabel }) => {
+          const edge = edges[Number(activeLabel)];
+          if (filters && edge) addTerm(orderTest('follows', edge.from, edge.to));
+        }}
       >
         <CartesianGrid horizontal={false} />
         <XAxis
@@ -52,8 +63,12 @@ export function RelationsChart({ nodes, edges, steps }: Props): ReactNode {
           interval={0}
           tickLine={false}
           tick={({ x, y, index }) => (
-            <text className="category" x={x} y={y} dy="0.35em" textAnchor="end">
-              {bars[index]?.shortName}
+            <text className="category" x={x} y={y} textAnchor="end">
+              {bars[index]?.lines.map((line, row, all) => (
+                <tspan key={row} x={x} dy={row ? LINE_HEIGHT : 4 - ((all.length - 1) * LINE_HEIGHT) / 2}>
+                  {line}
+                </tspan>
+              ))}
             </text>
           )}
         />
@@ -79,4 +94,9 @@ export function RelationsChart({ nodes, edges, steps }: Props): ReactNode {
       </BarChart>
     </Chart>
   );
+}
+
+function linesOf(from: string, to: string): string[] {
+  const whole = `${from} → ${to}`;
+  return whole.length <= LINE_LENGTH ? [whole] : [clip(from, LINE_LENGTH), `→ ${clip(to, LINE_LENGTH)}`];
 }

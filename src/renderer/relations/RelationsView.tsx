@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { Graph } from '../../shared/replies';
-import type { Selection } from '../dataset/selection';
+import { caseNoun, type Selection } from '../dataset/selection';
 import { formatShare, plural, sum } from '../format';
 import { GraphAnswer } from '../graph/GraphAnswer';
 import { Slider } from '../ui/Slider';
@@ -11,14 +11,18 @@ const DEFAULT_SHOWN = 15;
 const MAX_SHOWN = 100;
 
 export default function RelationsView(selection: Selection): ReactNode {
-  return <GraphAnswer {...selection}>{(graph) => <Relations graph={graph} />}</GraphAnswer>;
+  return (
+    <GraphAnswer {...selection}>{(graph) => <Relations graph={graph} selection={selection} />}</GraphAnswer>
+  );
 }
 
-function Relations({ graph }: { graph: Graph }): ReactNode {
+function Relations({ graph, selection }: { graph: Graph; selection: Selection }): ReactNode {
   const [limit, setLimit] = useState(DEFAULT_SHOWN);
   if (graph.edges.length === 0) {
     return (
-      <Empty title="No event follows another">No transaction has more than one of the selected events.</Empty>
+      <Empty title="No event follows another">
+        No {caseNoun(selection)} has more than one of the selected events.
+      </Empty>
     );
   }
   const shown = graph.edges.slice(0, limit);
@@ -35,16 +39,21 @@ function Relations({ graph }: { graph: Graph }): ReactNode {
         />
       </div>
       <div className="scrolls column">
-        <RelationsChart nodes={graph.nodes} edges={shown} steps={steps} />
+        <RelationsChart
+          nodes={graph.nodes}
+          edges={shown}
+          steps={steps}
+          filters={selection.dataset.keepsEvents}
+        />
       </div>
       <p className="view-note">
-        How often one event directly follows another in a transaction. Showing {shown.length} of{' '}
+        How often one event directly follows another in a {caseNoun(selection)}. Showing {shown.length} of{' '}
         {plural(graph.edges.length, 'relation')}:{' '}
         {formatShare(
           sum(shown, ({ count }) => count),
           steps,
         )}{' '}
-        of all steps.
+        of all steps.{selection.dataset.keepsEvents && ' Click a bar for its cases.'}
       </p>
     </>
   );

@@ -49,8 +49,8 @@ export function SearchBox(): ReactNode {
           ref={input}
           type="search"
           autoFocus
-          aria-label="Search by hash, block number, address or event id"
-          placeholder="Paste a hash, block number or address"
+          aria-label="Search by hash, block number, address, case id or event id"
+          placeholder="Paste a hash, block number, address or case id"
           spellCheck={false}
           autoComplete="off"
           value={text}

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
 
 function isForTextOrDialog({ target }: Event): boolean {
-  return target instanceof Element && target.closest('input:not([type=range]), dialog') !== null;
+  return target instanceof Element && target.closest('input:not([type=range]), select, dialog') !== null;
 }
 
 /** `/` and Ctrl-K or Cmd-K focus the search box, and a paste that nothing else takes is searched for. */

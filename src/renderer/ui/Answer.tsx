@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { Failure, Loading } from './State';
+import { hasCode } from '../../shared/errors';
+import { Empty, Failure, Loading } from './State';
 
 interface Props<T> {
   query: { data: T | undefined; error: Error | null; isPlaceholderData: boolean; refetch: () => unknown };
@@ -8,6 +9,8 @@ interface Props<T> {
 
 /** A query's loading, failed and answered states. An answer that is about to be replaced is dimmed. */
 export function Answer<T>({ query, children }: Props<T>): ReactNode {
+  if (hasCode(query.error, 'NO_EVENTS'))
+    return <Empty title="The raw log is off">{query.error?.message}</Empty>;
   if (query.error) return <Failure error={query.error} retry={query.refetch} />;
   if (query.data === undefined) return <Loading />;
   return (

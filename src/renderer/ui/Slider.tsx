@@ -5,10 +5,11 @@ interface Props {
   min: number;
   max: number;
   value: number;
+  unit?: string;
   onChange: (value: number) => void;
 }
 
-export function Slider({ label, onChange, ...range }: Props): ReactNode {
+export function Slider({ label, unit, onChange, ...range }: Props): ReactNode {
   return (
     <label className="row slider">
       {label}
@@ -18,7 +19,10 @@ export function Slider({ label, onChange, ...range }: Props): ReactNode {
         disabled={range.min >= range.max}
         onChange={({ target }) => onChange(target.valueAsNumber)}
       />
-      <span aria-hidden>{range.value}</span>
+      <span aria-hidden>
+        {range.value}
+        {unit}
+      </span>
     </label>
   );
 }

@@ -10,15 +10,15 @@ export function WelcomePage(): ReactNode {
     <div className="welcome">
       <h1>Welcome to Wakeline</h1>
       <p className="muted">
-        Look up any hash, filter events and see how they flow. Your data stays on this computer.
+        Map a process from its event log, or look into a chain’s events. Your data stays on this computer.
       </p>
       <div className="offers">
         <section className="card">
           <Import />
-          <h2>Import chain data</h2>
+          <h2>Import an event log or chain data</h2>
           <p className="muted">
-            Blocks, receipts or logs from an EVM chain, as JSON, CSV or Parquet, plain or gzipped. You can
-            also drop files on this window.
+            Event logs as CSV, Excel, XES, JSON, Parquet or Arrow. Blocks, receipts or logs from an EVM chain.
+            You can also drop files on this window.
           </p>
           <button className="button primary" onClick={openImport}>
             Import files

@@ -19,7 +19,7 @@ interface Props {
   onClose: () => void;
 }
 
-export function EventDetails({ dataset, event, onClose }: Props): ReactNode {
+export function ChainEventDetails({ dataset, event, onClose }: Props): ReactNode {
   const { blockNumber, transactionIndex, transactionHash } = event;
   return (
     <SidePanel

@@ -1,0 +1,44 @@
+import { DateTime } from 'luxon';
+
+const inZone = (time: string, zone: string) => DateTime.fromISO(time, { zone, locale: 'en-US' });
+
+/** `2024-01-05 10:30:00`, and the fraction of a second if there is one. */
+export function formatTime(time: string, zone: string): string {
+  // Luxon stops at milliseconds, and no zone shifts a time by less than a second.
+  const fraction = /\.\d*[1-9]\d*/.exec(time)?.[0] ?? '';
+  return inZone(time, zone).toFormat('yyyy-MM-dd HH:mm:ss') + fraction;
+}
+
+export function zoneNameAt(time: string, zone: string): string {
+  return inZone(time, zone).toFormat('ZZZZ');
+}
+
+/** With the month by name, so that it cannot be taken for the day. */
+export function spellTime(time: string, zone: string): string {
+  return inZone(time, zone).toFormat('d MMMM yyyy, HH:mm:ss');
+}
+
+export function formatDay(time: string, zone: string): string {
+  return inZone(time, zone).toFormat('yyyy-MM-dd');
+}
+
+export function secondsBetween(earlier: string, later: string): number {
+  return (Date.parse(later) - Date.parse(earlier)) / 1000;
+}
+
+const UNITS: [name: string, seconds: number][] = [
+  ['yr', 365.25 * 86_400],
+  ['d', 86_400],
+  ['h', 3600],
+  ['min', 60],
+  ['s', 1],
+  ['ms', 0.001],
+];
+
+/** Rounded, in one unit: `3.2 d`. */
+export function formatDuration(seconds: number | null | undefined): string {
+  if (seconds == null) return '–';
+  const [name, size] = UNITS.find(([, one]) => Math.abs(seconds) >= one) ?? ['s', 1];
+  const amount = seconds / size;
+  return `${amount.toLocaleString('en-US', { maximumFractionDigits: Math.abs(amount) < 100 ? 1 : 0 })} ${name}`;
+}
