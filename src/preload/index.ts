@@ -8,6 +8,8 @@ const bridge: DesktopBridge<File> = {
     ipcRenderer.invoke('wakeline:request', id, method, params) as Promise<Outcome<unknown>>,
   abort: (id) => void ipcRenderer.invoke('wakeline:abort', id),
   choosePaths: (what) => ipcRenderer.invoke('wakeline:choose-paths', what) as Promise<string[]>,
+  chooseSavePath: (suggestedName) =>
+    ipcRenderer.invoke('wakeline:choose-save-path', suggestedName) as Promise<string | null>,
   pathOf: (file) => webUtils.getPathForFile(file),
 };
 

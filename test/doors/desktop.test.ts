@@ -25,7 +25,13 @@ describe('the built app, in the Electron double', () => {
 
   test('exposes the bridge and nothing else, has a menu, and opens no port', () => {
     expect(Object.keys(app.window.pageGlobals)).toEqual(['wakeline']);
-    expect(Object.keys(app.bridge).sort()).toEqual(['abort', 'choosePaths', 'pathOf', 'request']);
+    expect(Object.keys(app.bridge).sort()).toEqual([
+      'abort',
+      'choosePaths',
+      'chooseSavePath',
+      'pathOf',
+      'request',
+    ]);
     expect(app.electron.menu).toContainEqual({ role: 'editMenu' });
     expect(process.getActiveResourcesInfo()).not.toContain('TCPServerWrap');
   });
@@ -126,6 +132,19 @@ describe('the built app, in the Electron double', () => {
     ]);
     expect(app.bridge.pathOf(new FileOnDisk('/data/a.json'))).toBe('/data/a.json');
     expect(app.bridge.pathOf(new File([], 'in-memory'))).toBe('');
+  });
+
+  test('exports to the path that the save dialog gives', async () => {
+    app.electron.chosenPaths = [];
+    expect(await app.bridge.chooseSavePath('../chain.png')).toBeNull();
+    expect(app.electron.saveDialogs).toMatchObject([
+      { defaultPath: 'chain.png', filters: [{ extensions: ['png'] }] },
+    ]);
+    app.electron.chosenPaths = [join(newFolder(), 'map.png')];
+    const path = await app.bridge.chooseSavePath('chain.png');
+    expect(await app.request('export', { dataset: 'chain', path })).toMatchObject({
+      result: { path: app.electron.chosenPaths[0], format: 'png', events: 60 },
+    });
   });
 
   test('runs once for each store', async () => {

@@ -53,6 +53,9 @@ export function writeChain(folder: string, first: number, last: number): string 
   return path;
 }
 
+/** Its dates may be day first or month first. */
+export const AMBIGUOUS_LOG = 'case,activity,time\n1,Open,01/02/2024 09:00\n1,Close,03/02/2024 09:00\n';
+
 /** Enough blocks that a test can catch their import while it runs. */
 export const LONG_CHAIN = 120_000;
 

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { request, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CONTENT_SECURITY_POLICY } from '../../src/shared/bridge';
 import { runCli, startServer, type Server } from '../support/cli';
 import {
+  AMBIGUOUS_LOG,
   blockHash,
   chainText,
   LONG_CHAIN,
@@ -171,6 +172,33 @@ describe('uploads', () => {
     expect(existsSync(path)).toBe(false);
   });
 
+  test('stay through a preview and through each question', async () => {
+    const path = await upload(server.url, AMBIGUOUS_LOG.replace('case', 'Nr'));
+    const paths = [{ path, name: 'log.csv' }];
+    const attempt = async (more: object) =>
+      (await post(server.url, 'import', { dataset: 'asked', paths, ...more })).body;
+    expect((await post(server.url, 'preview', { paths })).body.columns).toContain('Nr');
+    expect((await attempt({})).error.code).toBe('NEEDS_MAPPING');
+    const { error } = await attempt({ case: 'Nr' });
+    expect(error.code).toBe('AMBIGUOUS_TIME');
+    const answers = { case: 'Nr', timeFormat: error.choices[0] };
+    expect((await attempt(answers)).total.events).toBe(2);
+    expect(existsSync(path)).toBe(false);
+
+    paths[0].path = await upload(server.url, AMBIGUOUS_LOG.replace('case', 'Nr'));
+    expect((await attempt(answers)).error.code).toBe('OVERLAP');
+    expect((await attempt({ ...answers, onOverlap: 'append' })).total.events).toBe(4);
+  });
+
+  test('go when the client gives up; other files stay', async () => {
+    const path = await upload(server.url, 'unwanted');
+    const giveUp = (body: object) =>
+      fetch(`${server.url}/uploads`, { method: 'DELETE', body: JSON.stringify(body) });
+    expect((await giveUp({})).status).toBe(400);
+    expect(await (await giveUp({ paths: [{ path, name: 'a' }, chainFile] })).json()).toEqual({ deleted: 1 });
+    expect([existsSync(path), existsSync(chainFile)]).toEqual([false, true]);
+  });
+
   test('go when they are cut off', async () => {
     const files = () =>
       readdirSync(temporary, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
@@ -180,6 +208,30 @@ describe('uploads', () => {
     sending.destroy();
     await expect.poll(files, PATIENTLY).toEqual([]);
   });
+});
+
+describe('exports', () => {
+  const prepare = (params: object) =>
+    fetch(`${server.url}/exports`, { method: 'POST', body: JSON.stringify(params) });
+
+  test('are private, and are sent once as an attachment', async () => {
+    const reply = await (await prepare({ dataset: 'chain', query: 'block:1..2', format: 'jsonl' })).json();
+    expect(reply).toMatchObject({ format: 'jsonl', events: 4, partial: false });
+    expect(statSync(dirname(reply.path)).mode & 0o077).toBe(0);
+    const url = new URL(reply.download, `${server.url}/`);
+    await fetch(url, { method: 'HEAD' });
+    const sent = await fetch(url);
+    expect(sent.headers.get('content-disposition')).toBe('attachment; filename="chain.jsonl"');
+    expect((await sent.text()).match(/"block_number"/g)).toHaveLength(4);
+    expect((await fetch(url)).status).toBe(404);
+    await expect.poll(() => existsSync(reply.path), PATIENTLY).toBe(false);
+  });
+
+  test.each([
+    [{ dataset: 'chain' }, 400],
+    [{ dataset: 'chain', format: 'csv', path: join(temporary, 'mine.csv') }, 400],
+    [{ dataset: 'nothing', format: 'csv' }, 404],
+  ])('refuse %j', async (params, status) => expect((await prepare(params)).status).toBe(status));
 });
 
 test.each(['SIGINT', 'SIGTERM'] as const)(

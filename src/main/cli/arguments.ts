@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, type ParseOptionsResult } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import type { Range } from '../../shared/ranges';
 
 export function wholeNumber(text: string): number {
@@ -17,12 +17,6 @@ export function blockRange(text: string): Range {
   return [Number(ends[1]), Number(ends[2])];
 }
 
-/** Takes `-type:Transfer` for a query, where commander would see an unknown option. */
-export class QueryCommand extends Command {
-  override parseOptions(args: string[]): ParseOptionsResult {
-    const { operands, unknown } = super.parseOptions(args);
-    const rest = unknown.filter((arg) => arg !== '--');
-    const options = rest.filter((arg) => arg.startsWith('--') || arg === '-h');
-    return { operands: [...operands, ...rest.filter((arg) => !options.includes(arg))], unknown: options };
-  }
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
 }

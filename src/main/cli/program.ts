@@ -1,9 +1,11 @@
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
 import { portNumber } from './arguments';
+import { addImportCommands } from './import-commands';
+import { addQueryCommands } from './query-commands';
 import { addReadCommands } from './read-commands';
 import { settingsOf } from './session';
-import { addWriteCommands } from './write-commands';
+import { addUpkeepCommands } from './upkeep-commands';
 
 function createProgram(): Command {
   const program = new Command('wakeline')
@@ -24,8 +26,10 @@ function createProgram(): Command {
       const { serve } = await import('./serve');
       await serve(settingsOf(command), port);
     });
-  addWriteCommands(program);
+  addImportCommands(program);
   addReadCommands(program);
+  addQueryCommands(program);
+  addUpkeepCommands(program);
   return program;
 }
 

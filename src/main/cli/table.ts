@@ -1,6 +1,7 @@
 import { escapeControls } from './output';
 
 export type Cell = string | number | null | undefined;
+export type Columns<Row> = Record<string, (row: Row) => Cell>;
 
 const textOf = (cell: Cell): string => escapeControls(String(cell ?? '-'));
 
@@ -21,11 +22,17 @@ function align(rows: readonly Cell[][], isNumeric: (column: number) => boolean):
   );
 }
 
-export function table<Row>(rows: readonly Row[], columns: Record<string, (row: Row) => Cell>): string[] {
+export function table<Row>(rows: readonly Row[], columns: Columns<Row>): string[] {
   const cells = rows.map((row) => Object.values(columns).map((cellOf) => cellOf(row)));
   return align([Object.keys(columns), ...cells], (column) =>
     cells.some((row) => typeof row[column] === 'number'),
   );
+}
+
+/** Leaves out the columns that no row has a value for, unless there are no rows. */
+export function sparseTable<Row>(rows: readonly Row[], columns: Columns<Row>): string[] {
+  const used = Object.entries(columns).filter(([, cellOf]) => rows.some((row) => cellOf(row) != null));
+  return table(rows, rows.length > 0 ? Object.fromEntries(used) : columns);
 }
 
 /** Leaves out what is unknown. */

@@ -1,11 +1,13 @@
+import type { LogEvent } from '../../shared/log';
 import type { Range } from '../../shared/ranges';
 import type { DatasetSummary, ImportReport, Replies, RowCounts } from '../../shared/replies';
-import { facts, table } from './table';
+import { facts, sparseTable, table } from './table';
 
 // How each reply reads without --json.
 
 const RANGES_SHOWN = 5;
 const TYPES_SHOWN_PER_DAY = 3;
+const VALUES_SHOWN = 3;
 
 export function describeRanges(ranges: readonly Range[]): string {
   const shown = ranges.slice(0, RANGES_SHOWN).map(([from, to]) => (from === to ? from : `${from}..${to}`));
@@ -13,36 +15,48 @@ export function describeRanges(ranges: readonly Range[]): string {
   return `${shown.join(', ') || 'none'}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
+/** An activity may be called `constructor`. */
+export function labeller(labels: Record<string, string>): (type: string) => string {
+  return (type) => (Object.hasOwn(labels, type) ? labels[type] : type);
+}
+
 function describeBytes(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 function describeRows({ blocks, transactions, events }: RowCounts): string {
+  if (blocks === undefined) return `${events} events`;
   return `${blocks} blocks, ${transactions} transactions, ${events} events`;
 }
 
 export function datasetsView(datasets: DatasetSummary[]): string[] {
   return table(datasets, {
     DATASET: (dataset) => dataset.name,
-    KIND: (dataset) => (dataset.generated ? `${dataset.kind} (generated)` : dataset.kind),
+    KIND: ({ kind, generated, keepsEvents }) =>
+      `${kind}${generated ? ' (generated)' : ''}${keepsEvents ? '' : ' (counters only)'}`,
     CHAIN: (dataset) => dataset.chainId,
-    FIRST: (dataset) => dataset.firstBlock,
-    LAST: (dataset) => dataset.lastBlock,
+    FIRST: (dataset) => dataset.firstBlock ?? dataset.firstTime?.split('T')[0],
+    LAST: (dataset) => dataset.lastBlock ?? dataset.lastTime?.split('T')[0],
     BLOCKS: (dataset) => dataset.blocks,
     TRANSACTIONS: (dataset) => dataset.transactions,
     EVENTS: (dataset) => dataset.events,
     SIZE: (dataset) => describeBytes(dataset.bytes),
+    ZONE: (dataset) => dataset.zone,
   });
 }
 
 export function matchesView({ matches }: Replies['resolve']): string[] {
   if (matches.length === 0) return [];
-  return table(matches, {
+  return sparseTable(matches, {
     DATASET: (match) => match.dataset,
     KIND: (match) => match.kind,
     BLOCK: (match) => match.blockNumber,
     TX: (match) => match.transactionIndex,
     HASH: (match) => match.hash,
+    CASE: (match) => match.case,
+    ID: (match) => match.id,
+    TIME: (match) => match.time,
+    TYPE: (match) => match.label,
   });
 }
 
@@ -60,13 +74,24 @@ export function blockView(reply: Replies['block']): string[] {
   ];
 }
 
+function describeAttributes({ attributes }: LogEvent): string {
+  const word = (value: unknown): string =>
+    /^[^\s"=]+$/.test(String(value)) ? String(value) : JSON.stringify(value);
+  return Object.entries(attributes)
+    .map(([name, value]) => `${word(name)}=${word(value)}`)
+    .join(' ');
+}
+
 export function eventsView({ events }: Replies['events']): string[] {
-  return table(events, {
+  if (events.length === 0) return [];
+  return sparseTable(events, {
     ID: (event) => event.id,
-    TIME: (event) => event.time,
+    START: (event) => ('start' in event ? event.start : null),
+    TIME: (event) => event.time ?? '-',
     TYPE: (event) => event.label,
-    ADDRESS: (event) => event.address,
+    ADDRESS: (event) => ('address' in event ? (event.address ?? '-') : null),
     CASE: (event) => event.case,
+    ATTRIBUTES: (event) => ('attributes' in event && describeAttributes(event)) || null,
   });
 }
 
@@ -79,35 +104,14 @@ export function daysView({ days, undated, labels }: Replies['days']): string[] {
       Object.entries<number>(types)
         .sort((a, b) => b[1] - a[1])
         .slice(0, TYPES_SHOWN_PER_DAY)
-        .map(([type, count]) => `${labels[type] ?? type} ${count}`)
+        .map(([type, count]) => `${labeller(labels)(type)} ${count}`)
         .join(', '),
   });
 }
 
-export function graphView({ events, cases, nodes, edges }: Replies['dfg']): string[] {
-  const labels = new Map(nodes.map(({ type, label }) => [type, label]));
-  return [
-    `${events} events in ${cases} cases`,
-    '',
-    ...table(nodes, {
-      TYPE: (node) => node.label,
-      COUNT: (node) => node.count,
-      STARTS: (node) => node.starts,
-      ENDS: (node) => node.ends,
-    }),
-    '',
-    ...table(edges, {
-      FROM: (edge) => labels.get(edge.from),
-      TO: (edge) => labels.get(edge.to),
-      COUNT: (edge) => edge.count,
-      'MEAN SECONDS': (edge) => Number(edge.meanSeconds.toFixed(3)),
-    }),
-  ];
-}
-
 export function statsView(stats: Replies['stats']): string[] {
   const { kind, events, cases, types, relations, directlyFollows, blocks, transactions } = stats;
-  const coverage = Object.entries(stats.coverage).map(([name, ranges]): [string, string] => [
+  const coverage = Object.entries(stats.coverage ?? {}).map(([name, ranges]): [string, string] => [
     `${name} covered`,
     describeRanges(ranges),
   ]);
@@ -139,4 +143,47 @@ export function importView({
     total: describeRows(total),
     'a hash to try': hash,
   });
+}
+
+export function exportView({ path, format, events, bytes }: Replies['export']): string[] {
+  return [`Wrote ${path}: ${format}, ${events} events, ${describeBytes(bytes)}.`];
+}
+
+export function previewView(preview: Replies['preview']): string[] {
+  if (preview.kind !== 'log') return facts({ kind: preview.kind });
+  const { kind, format, encoding, sheets, sheet, columns, rows, mapping, timeFormats } = preview;
+  return [
+    ...facts({
+      kind,
+      format,
+      encoding,
+      sheets: sheets?.join(', '),
+      sheet,
+      case: mapping.case ?? '(choose with --case)',
+      activity: mapping.activity?.join(' + ') ?? '(choose with --activity)',
+      time: mapping.time ?? '(choose with --time)',
+      start: mapping.start,
+      'time format': timeFormats.map((fit) => `${fit.format} (${fit.example})`).join(' or ') || null,
+    }),
+    '',
+    // A column a line, since a log may have hundreds.
+    ...table([...columns.keys()], {
+      COLUMN: (at) => columns[at],
+      'FIRST VALUES': (at) =>
+        [...new Set(rows.map((row) => row[at]).filter(Boolean))].slice(0, VALUES_SHOWN).join(' | '),
+    }),
+  ];
+}
+
+export function settingsView({ dataset }: Replies['configure']): string[] {
+  return facts({
+    dataset: dataset.name,
+    zone: dataset.zone,
+    'raw log': dataset.keepsEvents ? 'kept' : 'off',
+    'late events': dataset.lateEvents || null,
+  });
+}
+
+export function undoView({ dataset, removed, restored }: Replies['undo']): string[] {
+  return facts({ dataset: dataset.name, removed, restored: restored || null, 'events left': dataset.events });
 }

@@ -1,3 +1,4 @@
+import { basename, extname } from 'node:path';
 import { dialog, ipcMain, type BrowserWindow, type IpcMainInvokeEvent } from 'electron';
 import { RunningRequests, type Requester } from '../api/running-requests';
 import { isOwnUrl } from './scheme';
@@ -9,6 +10,18 @@ async function choosePaths(window: BrowserWindow, what: unknown): Promise<string
     properties: [what === 'folder' ? 'openDirectory' : 'openFile', 'multiSelections'],
   });
   return canceled ? [] : filePaths;
+}
+
+async function chooseSavePath(window: BrowserWindow, suggestedName: string): Promise<string | null> {
+  const extension = extname(suggestedName).slice(1);
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    title: 'Export',
+    // The page suggests a name, and never a folder.
+    defaultPath: basename(suggestedName),
+    filters: extension ? [{ name: extension.toUpperCase(), extensions: [extension] }] : [],
+    properties: ['createDirectory', 'showOverwriteConfirmation'],
+  });
+  return canceled ? null : filePath;
 }
 
 /** The other half of `src/preload/index.ts`. */
@@ -27,6 +40,7 @@ export function serveIpc(window: BrowserWindow, engine: Requester): void {
   handle('wakeline:request', (id, method, params) => running.run(Number(id), String(method), params));
   handle('wakeline:abort', (id) => running.abort(Number(id)));
   handle('wakeline:choose-paths', (what) => choosePaths(window, what));
+  handle('wakeline:choose-save-path', (name) => chooseSavePath(window, String(name)));
 
   // Nobody is left to take the replies. A change of the hash route is not a navigation.
   page.on('did-navigate', () => running.abortAll());

@@ -1,7 +1,11 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { toErrorData, unwrap, WakelineError } from '../../shared/errors';
+import { toErrorData, unwrap, WakelineError, type ErrorCode } from '../../shared/errors';
 import type { Service } from '../api/service';
-import { Uploads } from './uploads';
+import { Downloads } from './downloads';
+import { namesPaths, Uploads } from './uploads';
+
+/** The client will ask its user, and import the same uploads again. */
+const QUESTIONS: ErrorCode[] = ['NEEDS_MAPPING', 'AMBIGUOUS_TIME', 'OVERLAP'];
 
 function parseParams(body = ''): unknown {
   try {
@@ -21,7 +25,8 @@ function whenClientLeaves({ raw }: FastifyReply): AbortSignal {
 
 export function addApiRoutes(app: FastifyInstance, service: Service): void {
   const uploads = new Uploads();
-  app.addHook('onClose', () => uploads.discardAll());
+  const downloads = new Downloads(service);
+  app.addHook('onClose', () => Promise.all([uploads.discardAll(), downloads.discardAll()]));
 
   // Each route knows what its body is, whatever the client calls it: `curl -d` says that JSON is a form.
   app.removeAllContentTypeParsers();
@@ -36,9 +41,22 @@ export function addApiRoutes(app: FastifyInstance, service: Service): void {
       const { method } = request.params;
       const params = parseParams(request.body);
       const outcome = await service.request(method, params, whenClientLeaves(reply));
-      if (method === 'import') await uploads.discardNamedBy(params);
+      const isQuestion = 'error' in outcome && QUESTIONS.includes(outcome.error.code);
+      if (method === 'import' && !isQuestion) await uploads.discardNamedBy(params);
       return unwrap(outcome);
     });
+    scope.delete<{ Body?: string }>('/uploads', async (request) => {
+      const params = parseParams(request.body);
+      if (!namesPaths(params)) throw new WakelineError('BAD_REQUEST', 'The body must list "paths".');
+      return { deleted: await uploads.discardNamedBy(params) };
+    });
+    scope.post<{ Body?: string }>('/exports', (request, reply) =>
+      downloads.prepare(parseParams(request.body), whenClientLeaves(reply)),
+    );
+    // A HEAD request would use up the one fetch.
+    scope.get<{ Params: { id: string } }>('/exports/:id', { exposeHeadRoute: false }, (request, reply) =>
+      downloads.send(request.params.id, reply),
+    );
   });
 
   void app.register(async (scope) => {

@@ -1,24 +1,23 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream, mkdtempSync } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import * as v from 'valibot';
+import { PrivateFolder } from './private-folder';
 
 /** Looser than the method's own check, since a refused import ends its uploads too. */
 const withPaths = v.object({ paths: v.array(v.unknown()) });
 const withPath = v.object({ path: v.string() });
 
+export const namesPaths = (params: unknown): params is { paths: unknown[] } => v.is(withPaths, params);
+
 /** Files from a browser, which cannot name a path, kept until an import has read them. */
 export class Uploads {
-  private folder: string | undefined;
+  private readonly folder = new PrivateFolder('uploads');
   private readonly paths = new Set<string>();
 
   async save(body: Readable): Promise<string> {
-    this.folder ??= mkdtempSync(join(tmpdir(), 'wakeline-uploads-'));
-    const path = join(this.folder, randomUUID());
+    const path = this.folder.newPath();
     const file = createWriteStream(path, { flags: 'wx', mode: 0o600 });
     try {
       await pipeline(body, file);
@@ -32,16 +31,19 @@ export class Uploads {
     return path;
   }
 
-  /** Leaves alone every path that is not an upload. */
-  async discardNamedBy(importParams: unknown): Promise<void> {
-    if (!v.is(withPaths, importParams)) return;
-    for (const entry of importParams.paths) {
+  /** Leaves alone every path that is not an upload. Returns how many were. */
+  async discardNamedBy(params: unknown): Promise<number> {
+    let discarded = 0;
+    for (const entry of namesPaths(params) ? params.paths : []) {
       const path = v.is(withPath, entry) ? entry.path : entry;
-      if (typeof path === 'string' && this.paths.delete(path)) await rm(path, { force: true });
+      if (typeof path !== 'string' || !this.paths.delete(path)) continue;
+      await rm(path, { force: true });
+      discarded++;
     }
+    return discarded;
   }
 
-  async discardAll(): Promise<void> {
-    if (this.folder) await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  discardAll(): Promise<void> {
+    return this.folder.remove();
   }
 }

@@ -1,7 +1,12 @@
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { BrowserWindowConstructorOptions, CustomScheme, OpenDialogOptions } from 'electron';
+import type {
+  BrowserWindowConstructorOptions,
+  CustomScheme,
+  OpenDialogOptions,
+  SaveDialogOptions,
+} from 'electron';
 import { overIpc, strict } from './boundaries';
 import { emitPreventable, WindowDouble } from './window';
 
@@ -13,6 +18,7 @@ export class ElectronDouble {
   readonly windows: WindowDouble[] = [];
   readonly errorBoxes: string[] = [];
   readonly openDialogs: OpenDialogOptions[] = [];
+  readonly saveDialogs: SaveDialogOptions[] = [];
   /** What the user picks in the next dialog. None: they close it. */
   chosenPaths: string[] = [];
   menu: unknown;
@@ -107,6 +113,10 @@ export class ElectronDouble {
           }
           this.openDialogs.push(options);
           return { canceled: this.chosenPaths.length === 0, filePaths: this.chosenPaths };
+        },
+        showSaveDialog: async (_window: unknown, options: SaveDialogOptions) => {
+          this.saveDialogs.push(options);
+          return { canceled: this.chosenPaths.length === 0, filePath: this.chosenPaths[0] ?? '' };
         },
       }),
       Menu: strict('Menu', {
