@@ -1,9 +1,9 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { hasChromium, openExplorer, type Explorer } from '../support/browser';
 import { logLine } from './logs';
-import { applyFilter, expectMatching, expectText, PATIENCE } from './steps';
+import { applyFilter, expectMatching, expectText, PATIENCE, press } from './steps';
 
 interface Sent {
   id: number;
@@ -45,7 +45,13 @@ describe.skipIf(!hasChromium)('with a desktop bridge', () => {
     await page.addInitScript((path) => {
       const { request, abort } = window as unknown as Record<string, unknown>;
       Object.assign(window, {
-        wakeline: { request, abort, choosePaths: async () => [path], pathOf: () => path },
+        wakeline: {
+          request,
+          abort,
+          choosePaths: async () => [path],
+          chooseSavePath: async (name: string) => `${path}.${name}`,
+          pathOf: () => path,
+        },
       });
     }, file);
     await page.reload();
@@ -77,6 +83,14 @@ describe.skipIf(!hasChromium)('with a desktop bridge', () => {
     await expectMatching(page, 1);
     expect(aborted).toContain(sent.find(isStuck)?.id);
     expect(ownRequests).toEqual([]);
+  });
+
+  test('exports to the path that the save dialog gives', async () => {
+    const { page } = explorer;
+    await importChosenFile();
+    for (const name of ['Open dataset', 'Export', 'JSON Lines']) await press(page, name);
+    await expectText(page.getByRole('dialog'), `Exported ${file}.chosen.jsonl`);
+    expect((await readFile(`${file}.chosen.jsonl`, 'utf8')).trim().split('\n')).toHaveLength(2);
   });
 
   test('shows the progress of its own job, and cancels it', async () => {

@@ -4,7 +4,7 @@ import { backLinesOf } from '../../src/renderer/graph/back-lines';
 import type { Box, Line } from '../../src/renderer/graph/drawing';
 import { layOut } from '../../src/renderer/graph/layout';
 
-const line = (from: string, to: string, count: number): Line => ({ from, to, count, terminal: false });
+const line = (from: string, to: string, count: number): Line => ({ from, to, count });
 
 test('the rarest line of a cycle is the one that runs against the flow', () => {
   const rare = line('b', 'c', 2);
@@ -15,9 +15,8 @@ test('any graph is drawn whole, with no box on another', () => {
   const ids = 'abcdefghijkl'.split('');
   const boxes = ids.map((id, index): Box => ({
     id,
-    kind: 'type',
     label: id,
-    count: 1,
+    text: [id],
     width: 80 + index * 9,
     height: 38,
   }));

@@ -6,7 +6,9 @@ import { hasChromium, openExplorer, type Explorer } from '../support/browser';
 import { hasSharedData, sharedData } from '../support/shared-data';
 import {
   applyFilter,
+  choose,
   eventRows,
+  expectCases,
   expectCount,
   expectFilter,
   expectMatching,
@@ -15,6 +17,7 @@ import {
   openTab,
   openUrl,
   PATIENCE,
+  press,
   startImport,
 } from './steps';
 
@@ -123,7 +126,7 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
     await expectText(page.getByRole('row', { name: 'Transfer' }), transfers);
     await explorer.screenshot('mainnet-days');
 
-    await openTab(page, 'Graph');
+    await openTab(page, 'Map');
     await expectCount(page.locator('.graph-box'), types);
     await page.getByRole('button', { name: `Transfer ${transfers}` }).waitFor();
 
@@ -144,17 +147,33 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
 
   test('the whole graph starts small, says what it hides, and grows on request', async () => {
     await openUrl(page, '#/mainnet/graph');
-    await expectCount(page.locator('.graph-box'), 12);
-    await page
-      .getByText(`Showing 12 of ${new Set(logs.map(({ topics }) => topics[0])).size} types`)
-      .waitFor();
+    await page.getByText(`of ${new Set(logs.map(({ topics }) => topics[0])).size} activities`).waitFor();
     await explorer.screenshot('mainnet-graph');
 
-    await page.getByRole('slider', { name: 'Types' }).fill('30');
-    await expectCount(page.locator('.graph-box'), 30);
-    await page.locator('.graph-box').first().click();
-    await page.getByRole('button', { name: 'Exclude this type' }).click();
+    await page.locator('.graph-box').first().waitFor();
+    expect(await page.locator('.graph-box').count()).toBeLessThan(20);
+    await page.getByRole('slider', { name: 'Activities' }).fill('25');
+    await expect.poll(() => page.locator('.graph-box').count(), PATIENCE).toBeGreaterThan(25);
+    await page.locator('.graph-box').first().press('Enter');
+    await page.getByRole('button', { name: 'Remove this activity' }).click();
     await expectMatching(page, logs.filter(({ topics }) => topics[0] !== TRANSFER).length);
+  });
+
+  test('the case can be the contract, or a topic of one type, and stays so in the URL', async () => {
+    await openUrl(page, '#/mainnet/graph?q=block:>0');
+    await press(page, /^Perspective/);
+    await choose(page, 'Case', 'Contract');
+    await page.reload();
+    await expectCases(page, new Set(logs.map(({ address }) => address)).size);
+
+    const transfers = logs.filter(({ topics }) => topics[0] === TRANSFER && topics.length > 2);
+    await press(page, /^Perspective/);
+    await choose(page, 'Give an event type its own case', TRANSFER);
+    await choose(page, 'Transfer', 'topic2');
+    await choose(page, 'Case of other types', 'None: leave them out');
+    await page.keyboard.press('Escape');
+    await expectCases(page, new Set(transfers.map(({ topics }) => topics[2])).size);
+    await page.getByText(`${grouped(logs.length - transfers.length)} events with no value`).waitFor();
   });
 
   test('scrolling reaches the oldest event while few rows are in the page', async () => {

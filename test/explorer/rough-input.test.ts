@@ -1,5 +1,3 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { hasChromium, openExplorer, type Explorer } from '../support/browser';
@@ -20,14 +18,8 @@ describe.skipIf(!hasChromium)('bad and incomplete input', () => {
   let explorer: Explorer;
   let page: Page;
 
-  async function fileOf(name: string, lines: string[]): Promise<string> {
-    const path = join(explorer.folder, name);
-    await writeFile(path, `${lines.join('\n')}\n`);
-    return path;
-  }
-
   async function importByCli(dataset: string, blocks: number[]): Promise<void> {
-    const file = await fileOf('logs.ndjson', blocks.map(logLine));
+    const file = await explorer.fileOf('logs.ndjson', blocks.map(logLine));
     await runJson(['import', dataset, file], { store: explorer.store });
   }
 
@@ -42,7 +34,7 @@ describe.skipIf(!hasChromium)('bad and incomplete input', () => {
   test('a bad row is refused with its file and line, and can then be skipped', async () => {
     const bad = logLine(2).replace('"blockNumber":"0x2"', '"blockNumber":"soon"');
     const dialog = await startImport(page, 'rough', [
-      await fileOf('<b>rough.ndjson', [logLine(1), bad, logLine(3)]),
+      await explorer.fileOf('<b>rough.ndjson', [logLine(1), bad, logLine(3)]),
     ]);
     await expectText(dialog.getByRole('alert'), /<b>rough\.ndjson\D+2\b/);
     explorer.expectNoProblems(422);

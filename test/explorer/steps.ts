@@ -39,13 +39,34 @@ export async function openUrl(page: Page, hash: string): Promise<void> {
   await page.goto(new URL(hash, page.url()).href);
 }
 
-export async function startImport(page: Page, dataset: string, files: string[]): Promise<Locator> {
+export async function chooseFiles(page: Page, dataset: string, files: string[]): Promise<Locator> {
   await page.getByRole('button', { name: 'Import', exact: true }).click();
   const dialog = page.getByRole('dialog');
   const chooser = page.waitForEvent('filechooser');
   await dialog.getByRole('button', { name: 'Choose files' }).click();
   await (await chooser).setFiles(files);
   await dialog.getByLabel('Dataset name').fill(dataset);
-  await dialog.getByRole('button', { name: 'Start import' }).click();
   return dialog;
 }
+
+export async function startImport(page: Page, dataset: string, files: string[]): Promise<Locator> {
+  const dialog = await chooseFiles(page, dataset, files);
+  await press(dialog, 'Start import');
+  return dialog;
+}
+
+export async function press(scope: Page | Locator, name: string | RegExp): Promise<void> {
+  await scope.getByRole('button', { name, exact: true }).click();
+}
+
+export async function choose(scope: Page | Locator, label: string, option: string): Promise<void> {
+  await scope.getByRole('combobox', { name: label, exact: true }).selectOption(option);
+}
+
+export async function expectCases(page: Page, count: number): Promise<void> {
+  await expectText(page.getByLabel('Cases in the map'), new RegExp(`^${grouped(count)} `));
+}
+
+/** A box or line of the map, by its name and figure. Its text is a place that a click surely hits. */
+export const shape = (page: Page, name: string) =>
+  page.getByRole('figure').getByRole('button', { name, exact: true }).locator('text').first();

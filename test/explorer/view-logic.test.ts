@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { withTerm } from '../../src/renderer/dataset/query-text';
 import { timelineOf } from '../../src/renderer/days/timeline';
 import { formatUnits } from '../../src/renderer/format';
-import { excerptOf, rankRelations } from '../../src/renderer/graph/simplify';
+import { wrap } from '../../src/renderer/graph/wrap';
+import { formatTime } from '../../src/renderer/time';
 import { distinctLabels } from '../../src/renderer/values/distinct-labels';
 
 test.each([
@@ -46,31 +47,21 @@ describe('the time axis', () => {
   });
 });
 
-test('a simplified graph keeps a rare type attached, and no line to a hidden one', () => {
-  const node = (type: string, count: number, starts: number, ends: number) => ({
-    type,
-    label: type,
-    count,
-    starts,
-    ends,
-  });
-  const edge = (from: string, to: string, count: number) => ({ from, to, count, meanSeconds: 0 });
-  const graph = {
-    events: 262,
-    cases: 100,
-    nodes: [node('a', 150, 100, 0), node('b', 100, 0, 89), node('c', 10, 0, 9), node('d', 2, 0, 2)],
-    edges: [
-      edge('a', 'b', 100),
-      edge('a', 'a', 50),
-      edge('b', 'c', 10),
-      edge('b', 'd', 1),
-      edge('c', 'd', 1),
-    ],
-  };
-  const shown = (limit: number) => excerptOf(rankRelations(graph, 3), limit);
-  expect(shown(2).edges.map(({ from, to }) => from + to)).toEqual(['ab', 'bc']);
-  expect(shown(2).ends.map(({ type }) => type)).toEqual(['b', 'c']);
-  expect(shown(9).edges.map(({ from, to }) => from + to)).toEqual(['ab', 'bc', 'aa']);
+test('a whole-case test is added again once other terms have changed what it sees', () => {
+  const narrow = (query: string) => withTerm(query, 'starts(type:A)', ['type']);
+  expect(narrow('type:B starts(type:A)')).toBe('type:B starts(type:A)');
+  expect(narrow('starts(type:A) -type:B')).toBe('starts(type:A) -type:B starts(type:A)');
+});
+
+test('a time is shown in the zone, with every digit of its second', () => {
+  expect(formatTime('2024-03-31T23:30:00.000000250Z', 'Europe/Berlin')).toBe('2024-04-01 01:30:00.000000250');
+  expect(formatTime('1969-12-31T23:30:00.000Z', 'UTC')).toBe('1969-12-31 23:30:00');
+});
+
+test('a long name is broken into lines without losing a word', () => {
+  const name = 'Create Request for Quotation Requester Manager after the second reminder was ignored';
+  expect(wrap(name).join(' ')).toBe(name);
+  expect(wrap(name).length).toBeGreaterThan(2);
 });
 
 test('types that share a label are told apart by their ids', () => {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
@@ -29,7 +29,9 @@ export interface Explorer {
    * Fails on any console error, uncaught error, CSP violation or outside request since the last call.
    * Chromium logs every HTTP refusal as an error, so a test names the status of those it has provoked.
    */
-  expectNoProblems(provokedStatus?: number): void;
+  expectNoProblems(...provokedStatuses: number[]): void;
+  /** Writes a file into `folder`, and returns its path. */
+  fileOf(name: string, lines: string[]): Promise<string>;
   /** Through the clipboard, into whatever has the focus. */
   paste(text: string): Promise<void>;
   screenshot(name: string): Promise<void>;
@@ -58,9 +60,15 @@ export async function openExplorer(): Promise<Explorer> {
     url: server.url,
     store,
     folder,
-    expectNoProblems(provokedStatus) {
-      const provoked = `responded with a status of ${provokedStatus}`;
-      expect(problems.splice(0).filter((problem) => !problem.includes(provoked))).toEqual([]);
+    expectNoProblems(...provokedStatuses) {
+      const isProvoked = (problem: string) =>
+        provokedStatuses.some((status) => problem.includes(`responded with a status of ${status}`));
+      expect(problems.splice(0).filter((problem) => !isProvoked(problem))).toEqual([]);
+    },
+    async fileOf(name, lines) {
+      const path = join(folder, name);
+      await writeFile(path, `${lines.join('\n')}\n`);
+      return path;
     },
     async paste(text) {
       await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);

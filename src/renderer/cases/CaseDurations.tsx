@@ -28,7 +28,7 @@ export function CaseDurations({
     <aside className="side-panel case-durations" aria-label="Case durations">
       <DurationFields title="Case duration" durations={durations} />
       <SmallBars
-        title="Cases by duration. Click a bar to filter."
+        title="Cases by duration, in widening steps. Click a bar to filter."
         noun="case"
         bars={bars}
         onPick={filterTo}

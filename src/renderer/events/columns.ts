@@ -25,15 +25,19 @@ export function chainColumns(inBlock: boolean): Columns {
   };
 }
 
-/** Sized by the first events, so that columns stay put while more are loaded. Empty ones go last. */
+/** Sized by the first events, so that columns stay put while more are loaded. The fullest come first. */
 export function logColumns(dataset: DatasetSummary, sample: LogEvent[]): Columns {
   const longest = (textOf: (event: LogEvent) => string | undefined) =>
     Math.max(0, ...sample.map((event) => textOf(event)?.length ?? 0));
   const width = (characters: number, most: number, padding = 20) =>
     `${Math.min(most, Math.ceil(characters * CHARACTER_WIDTH) + padding)}px`;
   const sized = dataset.attributes
-    .map((attribute) => ({ attribute, length: longest((event) => attributeText(event, attribute)) }))
-    .toSorted((a, b) => Number(!a.length) - Number(!b.length))
+    .map((attribute) => ({
+      attribute,
+      length: longest((event) => attributeText(event, attribute)),
+      filled: sample.filter((event) => attributeText(event, attribute) !== undefined).length,
+    }))
+    .toSorted((a, b) => b.filled - a.filled)
     .slice(0, MAX_ATTRIBUTES);
 
   return {

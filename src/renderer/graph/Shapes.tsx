@@ -24,9 +24,13 @@ export const Shapes = memo(function Shapes({ drawing, measure, selected, onSelec
     boxes.flatMap(({ node }) => node ?? []),
     measure,
   );
+  const busiestTerminal = isDuration(measure)
+    ? 0
+    : Math.max(0, ...lines.map(({ edge, count }) => (edge ? 0 : count)));
   const readEdge = readerOf(
     lines.flatMap(({ edge }) => edge ?? []),
     measure,
+    busiestTerminal,
   );
   const focus =
     selected && 'type' in selected ? boxes.find(({ node }) => node?.type === selected.type)?.id : undefined;

@@ -30,8 +30,9 @@ export function excerptOf(
 ): Excerpt {
   const allLinks = linksOf(graph);
   const groups = rankActivities(graph.nodes, allLinks, MOST.activities);
+  // The group that passes the limit is included: it may be the process's whole main line.
   let total = 0;
-  const legibleGroups = groups.filter((group) => (total += group.length) <= legible).length;
+  const legibleGroups = groups.findIndex((group) => (total += group.length) >= legible) + 1 || groups.length;
   const activities = slide(1, groups.length, wanted.activities, legibleGroups);
   const shown = new Set(groups.slice(0, activities.count).flat());
 

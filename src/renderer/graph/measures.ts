@@ -34,12 +34,13 @@ export interface Reading {
   weight: number;
 }
 
-/** Reads `measure` off any of `items`. */
+/** Reads `measure` off any of `items`. Weights are against `atLeast` if that is larger than all. */
 export function readerOf<T extends GraphNode | GraphEdge>(
   items: T[],
   measure: Measure,
+  atLeast = 0,
 ): (item: T) => Reading {
-  const largest = Math.max(0, ...items.map((item) => item[measure] ?? 0));
+  const largest = Math.max(atLeast, ...items.map((item) => item[measure] ?? 0));
   return (item) => {
     const value = item[measure];
     if (value == null) return { text: '', weight: 0 };

@@ -41,7 +41,7 @@ export function SourcePicker({ sources, onChange }: Props): ReactNode {
         <button type="button" className="button" onClick={() => choose('folder')}>
           <FolderPlus /> Choose a folder
         </button>
-        <span className="muted">or drop them here</span>
+        <span className="muted ellipsis">or drop them here</span>
       </div>
       <input
         ref={input}

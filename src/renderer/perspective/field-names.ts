@@ -8,7 +8,6 @@ const NAMES: Record<DatasetSummary['kind'], Map<string, string>> = {
   ]),
   evm: new Map([
     ['tx', 'Transaction'],
-    ['block', 'Block'],
     ['address', 'Contract'],
     ['tx.from', 'Sender'],
     ['tx.to', 'Recipient'],

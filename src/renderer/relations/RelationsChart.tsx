@@ -5,7 +5,7 @@ import { useAddTerm } from '../dataset/filter-context';
 import { orderTest } from '../dataset/terms';
 import { clip, formatCompact, formatCount, formatShare, plural } from '../format';
 import { nodeLabels } from '../graph/node-labels';
-import { Chart, CHART_STYLE } from '../ui/Chart';
+import { Chart, CHART_STYLE, pickable } from '../ui/Chart';
 
 const LINE_HEIGHT = 14;
 const BAR_GAP = 8;
@@ -42,10 +42,6 @@ export function RelationsChart({ nodes, edges, steps, filters }: Props): ReactNo
         data={bars}
         margin={{ top: 4, right: 64, bottom: 8, left: 8 }}
         maxBarSize={28}
-        onClick={({ activeLabel }) => {
-          const edge = edges[Number(activeLabel)];
-          if (filters && edge) addTerm(orderTest('follows', edge.from, edge.to));
-        }}
       >
         <CartesianGrid horizontal={false} />
         <XAxis
@@ -88,7 +84,14 @@ export function RelationsChart({ nodes, edges, steps, filters }: Props): ReactNo
             );
           }}
         />
-        <Bar dataKey="count" fill="var(--series-1)" radius={[0, 3, 3, 0]} isAnimationActive={false}>
+        <Bar
+          dataKey="count"
+          fill="var(--series-1)"
+          radius={[0, 3, 3, 0]}
+          isAnimationActive={false}
+          {...(filters &&
+            pickable((rank) => addTerm(orderTest('follows', edges[rank].from, edges[rank].to))))}
+        >
           <LabelList position="right" formatter={(count) => formatCount(Number(count))} />
         </Bar>
       </BarChart>

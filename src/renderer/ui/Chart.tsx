@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { BarProps } from 'recharts';
 import './chart.css';
 
 /** Makes a responsive recharts chart fill its `Chart`. */
@@ -9,6 +10,17 @@ export const CHART_STYLE = {
   height: '100%',
   cursor: 'inherit',
 } as const;
+
+/** For a `Bar` whose rows have a `rank`. A bar's whole lane takes the click, however short the bar. */
+export function pickable(
+  onPick: (rank: number) => void,
+): Pick<BarProps, 'background' | 'cursor' | 'onClick'> {
+  return {
+    background: { fill: 'transparent', cursor: 'pointer' },
+    cursor: 'pointer',
+    onClick: ({ payload }) => onPick((payload as { rank: number }).rank),
+  };
+}
 
 export function Chart({
   title,

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import { formatCompact, plural } from '../format';
-import { Chart, CHART_STYLE } from './Chart';
+import { Chart, CHART_STYLE, pickable } from './Chart';
 
 interface Props {
   title: string;
@@ -14,17 +14,16 @@ interface Props {
 /** One series, small enough for a side panel. */
 export function SmallBars({ title, noun, bars, onPick }: Props): ReactNode {
   return (
-    <section className="small-bars" data-clickable={onPick !== undefined}>
+    <section className="small-bars">
       <small>{title}</small>
       <Chart title={title}>
         <BarChart
           responsive
           style={CHART_STYLE}
-          data={bars}
+          data={bars.map((bar, rank) => ({ ...bar, rank }))}
           margin={{ top: 8, right: 8, bottom: 0, left: 0 }}
           barCategoryGap={bars.length > 60 ? 0 : '8%'}
           maxBarSize={40}
-          onClick={({ activeLabel }) => activeLabel !== undefined && onPick?.(Number(activeLabel))}
         >
           <CartesianGrid vertical={false} />
           <XAxis
@@ -58,6 +57,7 @@ export function SmallBars({ title, noun, bars, onPick }: Props): ReactNode {
             fill="var(--series-1)"
             minPointSize={(count) => (count ? 2 : 0)}
             isAnimationActive={false}
+            {...(onPick && pickable(onPick))}
           />
         </BarChart>
       </Chart>
