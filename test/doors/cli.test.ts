@@ -37,7 +37,7 @@ describe('reading', () => {
     [['count', 'chain'], /^80\n$/],
     [['count', 'chain', 'block:1..5 -type:Transfer'], /^5\n$/],
     [['days', 'chain'], /^2024-01-05 +48 .*Transfer 24/m],
-    [['dfg', 'chain'], /^80 events in 40 cases[^]*^Transfer +40 +40 +0$/m],
+    [['dfg', 'chain'], /^80 events in 40 cases[^]*^Transfer +40 +40 +0 +40$/m],
     [['stats', 'chain'], /^events covered +1\.\.30, 41\.\.50$/m],
     [['datasets'], /^chain +evm +- +1 +50 +40 +40 +80 /m],
     [['block', 'chain', '7'], new RegExp(`^hash +${blockHash(7)}$[^]*${transactionHash(7)}`, 'm')],

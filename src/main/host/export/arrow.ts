@@ -42,7 +42,24 @@ class Pieces extends AsyncByteQueue {
   }
 }
 
+/** The library's builder allocates a buffer for each string. */
+function toTextData(values: readonly TypedValue[]): Data {
+  const valueOffsets = new Int32Array(values.length + 1);
+  const nullBitmap = new Uint8Array(Math.ceil(values.length / 8));
+  let text = '';
+  values.forEach((value, row) => {
+    valueOffsets[row + 1] = valueOffsets[row];
+    if (typeof value !== 'string') return;
+    nullBitmap[row >> 3] |= 1 << (row & 7);
+    valueOffsets[row + 1] += Buffer.byteLength(value);
+    text += value;
+  });
+  const data = new TextEncoder().encode(text);
+  return makeData({ type: new Utf8(), length: values.length, nullCount: -1, nullBitmap, valueOffsets, data });
+}
+
 function toData(type: DataType, values: readonly TypedValue[]): Data {
+  if (DataType.isUtf8(type)) return toTextData(values);
   // The timestamp builders take milliseconds as doubles, which would round.
   const builder = makeBuilder<DataType>({
     type: DataType.isTimestamp(type) ? new Int64() : type,

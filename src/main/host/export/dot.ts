@@ -10,7 +10,8 @@ const FILLS = ['#f1f6fc', '#dbe9f8', '#bfd9f2', '#9cc4ea', '#7bb0e2'];
 /** Graphviz reads backslash escapes and HTML entities even in a quoted label. */
 function quote(lines: readonly string[]): string {
   const escaped = lines.map((line) => oneLine(line).replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;'));
-  return `"${escaped.join('\\n')}"`;
+  // An empty line crashes Graphviz's WebAssembly build.
+  return `"${escaped.map((line) => line || ' ').join('\\n')}"`;
 }
 
 function figures({ count, meanSeconds }: Box | Arrow): string[] {

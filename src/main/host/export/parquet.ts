@@ -36,7 +36,12 @@ export async function* writeParquet(view: View): Content {
     return taken;
   };
 
-  const group = names.map((name) => ({ name, data: [] as TypedValue[] }));
+  // Bounds on text are slow to find, and help no reader, since the rows are not sorted by it.
+  const group = names.map((name, at) => ({
+    name,
+    data: [] as TypedValue[],
+    statistics: columns[at].type !== 'text',
+  }));
   const writeGroup = async (): Promise<void> => {
     const rows = group[0].data.length;
     if (rows > 0) await parquet.write({ columnData: group, rowGroupSize: rows });

@@ -7,9 +7,10 @@ import type { Content, View } from './view';
 /** Up to 28 characters, ending with a word where there is one. */
 const LINE = /\S.{0,27}(?=\s|$)|\S{1,28}/gsu;
 const MAX_LINES = 4;
+const HASH = /(0x[\da-f]{8})[\da-f]{56}/g;
 
 function wrap(name: string): string[] {
-  const lines = name.match(LINE) ?? [];
+  const lines = name.replace(HASH, '$1…').match(LINE) ?? [];
   return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES - 1), '…'] : lines;
 }
 

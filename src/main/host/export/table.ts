@@ -44,7 +44,7 @@ function chainColumns(): Column<EvmEvent>[] {
     column('address', 'text', (event) => event.address),
     ...[0, 1, 2, 3].map((at) => column<EvmEvent>(`topic${at}`, 'text', (event) => event.topics[at])),
     column('data', 'text', (event) => event.data),
-    column('case', 'text', (event) => event.case),
+    column('case', 'text', (event) => event.case || null),
     column('activity', 'text', (event) => event.label),
   ];
 }
