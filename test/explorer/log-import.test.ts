@@ -7,6 +7,7 @@ import {
   chooseFiles,
   eventRows,
   expectCases,
+  expectCount,
   expectMatching,
   expectText,
   openTab,
@@ -90,8 +91,8 @@ describe.skipIf(!hasChromium)('importing event logs', () => {
     await dialog.getByLabel('Rows to ignore').fill('time:2024-01-05T11:00');
     for (const name of ['Start import', 'Open dataset']) await press(dialog, name);
     await choose(page, 'Show', 'Mean waiting and working time');
-    await shape(page, 'P Sort+in → P Send+out 3 h').waitFor();
-    await shape(page, 'P Sort+in 20 min').waitFor();
+    await expectCount(shape(page, 'P Sort+in → P Send+out 3 h'), 1);
+    await expectCount(shape(page, 'P Sort+in 20 min'), 1);
     explorer.expectNoProblems();
   });
 
@@ -101,7 +102,7 @@ describe.skipIf(!hasChromium)('importing event logs', () => {
     await expectCases(page, 3);
     await press(page, 'Fold them');
     await expectCases(page, 2);
-    await shape(page, 'A → B 1').waitFor();
+    await expectCount(shape(page, 'A → B 1'), 1);
     explorer.expectNoProblems();
   });
 

@@ -69,14 +69,20 @@ describe.skipIf(!hasChromium)('a semicolon CSV, imported through the mapping for
   test('labels the map with cases or durations, and reconnects around a removed activity', async () => {
     await openUrl(page, '#/tickets/graph');
     await choose(page, 'Show', 'Median time between events');
-    await shape(page, `Check → Check ${TICKETS.filter(hasPath('Check', 'Check'))[2].gapHours} h`).waitFor();
+    await expectCount(
+      shape(page, `Check → Check ${TICKETS.filter(hasPath('Check', 'Check'))[2].gapHours} h`),
+      1,
+    );
     await choose(page, 'Show', 'Case frequency');
     await shape(page, `Check ${TICKETS.length}`).click();
     await press(page, 'Remove this activity');
-    await shape(
-      page,
-      `Open → Close ${TICKETS.filter(({ steps }) => steps.join() === 'Open,Check,Close').length}`,
-    ).waitFor();
+    await expectCount(
+      shape(
+        page,
+        `Open → Close ${TICKETS.filter(({ steps }) => steps.join() === 'Open,Check,Close').length}`,
+      ),
+      1,
+    );
   });
 
   test('names stay text in the page and in queries', async () => {

@@ -40,6 +40,10 @@ const WHOLE_CASES = {
 };
 
 export function SyntaxHelp({ dataset }: { dataset: DatasetSummary }): ReactNode {
+  // Most attributes need no prefix, and are listed once.
+  const fields = dataset.fields.filter(
+    (field) => !field.startsWith('attr.') || dataset.attributes.some((one) => one.field === field),
+  );
   const list = (examples: Record<string, string>) => (
     <dl className="fields">
       {Object.entries(examples).map(([example, meaning]) => (
@@ -67,7 +71,7 @@ export function SyntaxHelp({ dataset }: { dataset: DatasetSummary }): ReactNode 
           {list(WHOLE_CASES)}
           <hr />
           <p>
-            Fields: <code>{dataset.fields.join(', ')}</code>
+            Fields: <code>{fields.join(', ')}</code>
           </p>
         </>
       )}

@@ -23,7 +23,7 @@ const GROUPS: { title: string; needsEvents?: boolean; formats: [ExportFormat, st
     ],
   },
   {
-    title: 'Their graph, whatever the sliders hide',
+    title: 'Their graph, without the sliders',
     formats: [
       ['svg', 'SVG'],
       ['png', 'PNG'],

@@ -34,14 +34,14 @@ export function NodeDetails({ selection, graph, node, onSelect }: Props): ReactN
     const edges = graph.edges.filter((edge) => edge[own] === node.type);
     if (edges.length === 0) return null;
     return (
-      <table className="tally">
+      <table className="tally neighbours">
         <caption>
           {title} {edges.length > LISTED && `(top ${LISTED} of ${formatCount(edges.length)})`}
         </caption>
         <tbody>
           {edges.slice(0, LISTED).map((edge) => (
             <tr key={edge[other]}>
-              <th scope="row" title={labelOf(edge[other])}>
+              <th scope="row">
                 <button className="link" onClick={() => onSelect({ type: edge[other] })}>
                   {labelOf(edge[other])}
                 </button>

@@ -7,6 +7,8 @@ const MAX_FIT_SCALE = 1.25;
 /** A map that would be smaller than this when fitted opens at `READING_SCALE`, from its start. */
 const LEGIBLE_SCALE = 0.6;
 const READING_SCALE = 0.8;
+/** With more lines than this a part shows little but lines passing by, so the map opens whole. */
+const MAX_LINES_TO_CROP = 60;
 const REVEAL_MARGIN = 40;
 
 export interface PanZoom {
@@ -39,7 +41,8 @@ export function usePanZoom(svg: RefObject<SVGSVGElement | null>, drawing: Drawin
     if (!svg.current) return;
     const { clientWidth, clientHeight } = svg.current;
     const whole = Math.min(MAX_FIT_SCALE, clientWidth / width, clientHeight / height);
-    const scale = wantsWhole.current || whole >= LEGIBLE_SCALE ? whole : READING_SCALE;
+    const fits = wantsWhole.current || whole >= LEGIBLE_SCALE || drawing.lines.length > MAX_LINES_TO_CROP;
+    const scale = fits ? whole : READING_SCALE;
     const [start] = drawing.boxes;
     const offset = (room: number, size: number, anchor: number) =>
       size * scale <= room
