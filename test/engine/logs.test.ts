@@ -148,7 +148,7 @@ test('rows to ignore are left out, and a bad query for them changes nothing', as
   expect(await load(more, { ignore: 'who:bot OR type:Open' })).toMatchObject({
     added: { events: 2 },
     total: { events: 7 },
-    notices: [{ count: 1 }],
+    notices: [{ message: expect.stringMatching(/^1 of the events matched/) }],
   });
 });
 
@@ -168,6 +168,40 @@ test('an overlap is a question; replacing takes the new attributes, and can be u
   expect(await events()).toEqual(before);
   await store.call('delete', { dataset });
   await vi.waitFor(() => expect(dataFiles()).toEqual([]));
+});
+
+test('a replaced event keeps its id and its place among ties', async () => {
+  await load('case,activity,time\n1,A,2024-01-01\n1,B,2024-01-01');
+  const before = await events('case:1');
+  await load('case,activity,time,note\n1,A,2024-01-01,mended', { onOverlap: 'replace' });
+  expect(await events('case:1')).toEqual([{ ...before[0], attributes: { note: 'mended' } }, before[1]]);
+});
+
+test('skipping a row with a stray quote loses no other', async () => {
+  const rows = times(50, (n) => `c${n},A,2024-03-01,${n === 10 || n === 30 ? '"urgent' : 'plain'}`);
+  const report = await load(`case,activity,time,note\n${rows.join('\n')}`, { skipBadRows: true });
+  expect(report).toMatchObject({ added: { events: 48 }, notices: [{ count: 2 }] });
+});
+
+test('what may be misread is told: short years, and starts after their ends', async () => {
+  const { notices } = await load('case,activity,began,time\n1,A,25/03/15,23/03/15', { start: 'began' });
+  expect(notices.map(({ message }) => message)).toEqual([
+    expect.stringContaining('dd/MM/yy'),
+    expect.stringContaining('start after they end'),
+  ]);
+});
+
+test('digits that a double would lose are kept', async () => {
+  const lines = [
+    '{"case":1.10,"activity":"B","time":1706193005.123456789,"ref":"12E3","cost":2.50}',
+    '{"case":1.10,"activity":"A","time":1706193005.123456701}',
+    '{"case":1.1,"activity":"C","time":1706193006}',
+  ];
+  await load(lines.join('\n'));
+  expect(await events('case:1.10')).toMatchObject([
+    { type: 'A', time: '2024-01-25T14:30:05.123456701Z' },
+    { type: 'B', attributes: { ref: '12E3', cost: 2.5 } },
+  ]);
 });
 
 test('a log and a chain do not mix', async () => {
@@ -201,13 +235,15 @@ describe('with the raw log off', () => {
   });
 
   test('late events are reported, and a repeated file is not counted twice', async () => {
-    const report = await load(
-      'case,activity,time\n007,Note,2024-01-05T12:00:00Z\n007,Reopen,2024-01-09T00:00:00Z',
-    );
-    expect(report.notices).toMatchObject([
-      { count: 1, message: expect.stringContaining('older than the last') },
-    ]);
+    const late = 'case,activity,time\n007,Note,2024-01-05T12:00:00Z\n007,Reopen,2024-01-09T00:00:00Z';
+    await expect(load(late)).rejects.toThrow(/^1 of 2 events are not newer/);
+    const report = await load(late, { onOverlap: 'append' });
+    expect(report.notices).toMatchObject([{ message: expect.stringMatching(/^1 of the events came after/) }]);
     await expect(load(TICKETS)).rejects.toMatchObject({ code: 'OVERLAP', choices: ['skip', 'append'] });
+    expect(await load(TICKETS, { onOverlap: 'skip' })).toMatchObject({
+      added: { events: 0 },
+      total: { events: 7 },
+    });
     expect(await edges()).toContain('Close>Reopen 1');
   });
 

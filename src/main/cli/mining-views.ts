@@ -1,5 +1,5 @@
 import type { Durations, Replies } from '../../shared/replies';
-import { describeDuration, TIMING_NAMES } from './durations';
+import { describeDuration, TIMING_NAMES } from '../../shared/durations';
 import { facts, sparseTable, table, type Columns } from './table';
 import { labeller } from './views';
 

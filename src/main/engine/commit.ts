@@ -11,7 +11,7 @@ import { planSlices, readLoad, type Piece } from './slices';
 import { STORED } from './store/batch';
 import type { Claim, Fact } from './store/claims';
 import { conflict, describeOrigin, type Statement } from './store/conflict';
-import type { Segment, SegmentData } from './store/segment';
+import { dataOf, type Segment, type SegmentData } from './store/segment';
 import type { SegmentEntry } from './store/segment-writer';
 import type { EngineTasks } from './tasks';
 import type { RepeatedKey } from './unique-keys';
@@ -59,7 +59,7 @@ export async function commitRuns(
   return commit(dataset, provenance, workshop.job.scratch, {
     absorb: (version) =>
       workshop.each(slices, signal, async (slice) => {
-        const stored = version.segmentsIn(slice.first - 1, slice.last + 2).map(({ data }) => data);
+        const stored = dataOf(version.segmentsIn(slice.first - 1, slice.last + 2));
         const absorbed = await workshop.run('absorbSlice', { slice, stored, inputLabels });
         job.onProgress(++done / slices.length);
         return absorbed;
@@ -73,7 +73,7 @@ export async function commitRuns(
           takeWhatFits(rest, (each) => keyRuns.placesOf(each), workshop.job.settings.runKeys).length,
         );
         shares.push({
-          fresh: share.map(({ data }) => data),
+          fresh: dataOf(share),
           others: others.withSegments([...others.segments, ...rest]).toData(),
         });
       }

@@ -8,7 +8,7 @@ import { inOrder, Version, type DatasetRecord } from './query/version';
 import type { Catalog, CatalogWrite } from './store/catalog';
 import type { Folders } from './store/folders';
 import type { Schema } from './store/schema';
-import { filesOf, Segment, type SegmentData } from './store/segment';
+import { dataOf, filesOf, Segment, type SegmentData } from './store/segment';
 import type { SegmentEntry } from './store/segment-writer';
 import { damaged, fileName, type Storage } from './store/storage';
 
@@ -50,6 +50,8 @@ export class Dataset {
   readonly counters: Counters;
   /** Held from reading the stored rows until publishing what replaces them. Indexing never takes it. */
   readonly writer = new Mutex();
+  /** A write that failed may still be in the log, so only the next start can tell which files are unused. */
+  private mayHaveCommitted = false;
   private readonly publisher = new Mutex();
   private readonly pins: Pins;
 
@@ -73,10 +75,7 @@ export class Dataset {
     const undoable = (record.log?.imports ?? []).flatMap(({ replaced }) =>
       replaced.map((entry) => ({ entry })),
     );
-    return [
-      ...filesOf([...segments.map(({ data }) => data), ...undoable]),
-      ...indexes.map(({ entry }) => indexFile(entry)),
-    ];
+    return [...filesOf([...dataOf(segments), ...undoable]), ...indexes.map(({ entry }) => indexFile(entry))];
   }
 
   async load(record: DatasetRecord): Promise<void> {
@@ -103,7 +102,7 @@ export class Dataset {
       return await work();
     } finally {
       const kept = new Set(this.files);
-      this.pins.drop(files.filter((file) => !kept.has(file)));
+      if (!this.mayHaveCommitted) this.pins.drop(files.filter((file) => !kept.has(file)));
     }
   }
 
@@ -123,7 +122,10 @@ export class Dataset {
       const { scratch, added = [], index } = change;
       if (scratch)
         await this.parts.folders.adopt(scratch, [...filesOf(added), ...(index ? [indexFile(index)] : [])]);
-      await this.parts.catalog.write(this.name, catalogWrites(change));
+      await this.parts.catalog.write(this.name, catalogWrites(change)).catch((error: unknown) => {
+        this.mayHaveCommitted = true;
+        throw error;
+      });
       this.apply(change);
       this.wake();
     });

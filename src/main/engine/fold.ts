@@ -16,8 +16,8 @@ export interface Folded {
   lastEvents: Map<string, LastEvent>;
   events: number;
   late: number;
-  /** Events up to one that equals their case's last: the input goes over ground that was counted. */
-  repeats: number;
+  /** Events before their case's last, or up to one that equals it. Each may be late, or counted already. */
+  doubtful: number;
 }
 
 /** Cases as plain lists, to be counted like any others. */
@@ -52,15 +52,15 @@ class Sequences {
   }
 }
 
-/** `generation` names the stored last events. With `skipsRepeats`, repeats are left out rather than counted again. */
+/** `generation` names the stored last events. With `skipsDoubtful`, only events that are surely new are counted. */
 export async function fold(
   dataset: Dataset,
   analysis: Analysis,
   generation: string,
-  skipsRepeats: boolean,
+  skipsDoubtful: boolean,
 ): Promise<Folded> {
   const clock = dayClock(analysis.version.record.zone);
-  const folded: Folded = { tally: new Tally(), lastEvents: new Map(), events: 0, late: 0, repeats: 0 };
+  const folded: Folded = { tally: new Tally(), lastEvents: new Map(), events: 0, late: 0, doubtful: 0 };
   const { tally } = folded;
   const counted = new Tally();
 
@@ -81,12 +81,12 @@ export async function fold(
       const end = offsets[each + 1];
       if (last) {
         const [lastTime, lastType] = [last[0], tally.idOf(last[1])];
-        let repeatsEnd = event;
+        let firstNew = event;
         for (let at = event; at < end && times[at] <= lastTime; at++) {
-          if (times[at] === lastTime && idOf(types[at]) === lastType) repeatsEnd = at + 1;
+          if (times[at] < lastTime || idOf(types[at]) === lastType) firstNew = at + 1;
         }
-        folded.repeats += repeatsEnd - event;
-        if (skipsRepeats) event = repeatsEnd;
+        folded.doubtful += firstNew - event;
+        if (skipsDoubtful) event = firstNew;
         for (; event < end && times[event] < lastTime; event++, folded.late++, folded.events++) {
           countEvent(tally, idOf(types[event]), clock(times[event]));
         }

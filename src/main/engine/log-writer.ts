@@ -6,14 +6,14 @@ import { noEvents } from './mining/counted';
 import { defaultPerspective, type Analysis } from './mining/perspective';
 import { pack, primarySummary } from './mining/summary';
 import { Tally } from './mining/tally';
-import { findOverlap } from './overlap';
+import { findOverlap, heirsOf, type Overlap } from './overlap';
 import { between } from './query/ordered-fields';
 import { Pace } from './query/pace';
-import { EVERYTHING, type Predicate } from './query/predicate';
+import { anyOf, EVERYTHING, type Predicate } from './query/predicate';
 import { scan } from './query/scan';
 import { Version, type DatasetRecord, type ImportRecord, type LogState } from './query/version';
 import { eventTable, KEY } from './store/schema';
-import type { Segment, SegmentData } from './store/segment';
+import { dataOf, type Segment, type SegmentData } from './store/segment';
 import type { EngineTasks } from './tasks';
 import type { Workshop } from './workshop';
 
@@ -37,6 +37,8 @@ export interface LogCommitted {
   added: number;
   ignored: number;
   repeats: number;
+  /** With the raw log off: see `Folded`. */
+  doubtful: number;
   late: number;
 }
 
@@ -53,7 +55,6 @@ export function blankLog(): LogState {
 
 const eventsIn = (segments: readonly SegmentData[]): number =>
   segments.reduce((sum, { entry }) => sum + entry.rows[entry.rows.length - 1], 0);
-const dataOf = (segments: readonly Segment[]): SegmentData[] => segments.map(({ data }) => data);
 
 /** Changes to a log. Its events never merge, so a commit adds segments and rewrites only those that lose some. */
 export class LogWriter {
@@ -98,9 +99,12 @@ export class LogWriter {
     if (record.log?.counted) throw noEvents(this.version, 'An import cannot be taken back out of them.');
     if (!record.log || !last)
       throw new WakelineError('NOT_FOUND', `The dataset "${record.name}" has no import to undo.`);
-    const imported = between({ table: eventTable(schema), column: KEY }, last.firstSequence, Infinity);
+    const restored = last.replaced.map((entry) => this.dataset.open({ entry }));
+    const imported = anyOf([
+      between({ table: eventTable(schema), column: KEY }, last.firstSequence, Infinity),
+      heirsOf(restored),
+    ]);
     const { rest } = await this.divide(this.version, imported);
-    const restored = last.replaced.map((entry) => ({ entry }));
     const log = {
       ...record.log,
       ...last.before,
@@ -108,9 +112,9 @@ export class LogWriter {
       imports: record.log.imports.slice(0, -1),
     };
     await this.withWritten(rest, this.version.segments, () =>
-      this.publish({ ...record, log }, [...rest, ...restored.map(this.dataset.open)]),
+      this.publish({ ...record, log }, [...rest, ...restored]),
     );
-    return { removed: last.events, restored: eventsIn(restored) };
+    return { removed: last.events, restored: eventsIn(dataOf(restored)) };
   }
 
   async switchOff(): Promise<void> {
@@ -127,9 +131,9 @@ export class LogWriter {
     const { record, files, onOverlap } = incoming;
     const stored = this.version.segments;
     const { firstSequence } = files[0];
-    const { repeats, dropped } = await this.settleOverlap(incoming, all, arrived);
+    const { repeats, dropped, inherited } = await this.settleOverlap(incoming, all, arrived);
     const { rest, taken } = dropped
-      ? await this.divide(all, dropped, firstSequence)
+      ? await this.divide(all, dropped, firstSequence, inherited)
       : { rest: [...all.segments], taken: [] };
 
     return this.withWritten([...rest, ...taken], all.segments, async () => {
@@ -137,7 +141,8 @@ export class LogWriter {
         const folded = await this.foldIn(record, all.withSegments(rest), onOverlap);
         return {
           added: folded.events - eventsIn(dataOf(stored)),
-          repeats: repeats + folded.repeats,
+          repeats,
+          doubtful: folded.doubtful,
           late: folded.late,
         };
       }
@@ -155,7 +160,7 @@ export class LogWriter {
       const imports = [...record.log.imports, entry].slice(-UNDOABLE_IMPORTS);
       const generation = taken.length > 0 ? randomUUID() : record.log.generation;
       await this.publish({ ...record, log: { ...record.log, imports, generation } }, rest);
-      return { added, repeats, late: 0 };
+      return { added, repeats, doubtful: 0, late: 0 };
     });
   }
 
@@ -164,19 +169,27 @@ export class LogWriter {
     { files, onOverlap }: Incoming,
     all: Version,
     arrived: Segment[],
-  ): Promise<{ repeats: number; dropped?: Predicate }> {
+  ): Promise<{ repeats: number; dropped?: Predicate; inherited?: Overlap['inherited'] }> {
     const times = all.withSegments(arrived).times;
     const mayOverlap = times && (files.length > 1 || this.version.segmentsIn(...times).length > 0);
     if (!mayOverlap) return { repeats: 0 };
     const sourceStarts = files.map(({ firstSequence }) => firstSequence);
-    const { repeats, repeated } = await findOverlap(
+    const { repeats, repeated, inherited } = await findOverlap(
       this.analyse(all, between(all.schema.time, ...times)),
       sourceStarts,
     );
     if (repeats.count === 0 || onOverlap === 'append') return { repeats: repeats.count };
-    if (!onOverlap)
-      throw overlapError(repeats.count, eventsIn(dataOf(arrived)), this.dataset.exists, OVERLAP_CHOICES);
-    return { repeats: repeats.count, dropped: (onOverlap === 'skip' ? repeats : repeated).toPredicate() };
+    if (!onOverlap) {
+      const earlier = this.dataset.exists
+        ? 'an event that was imported before'
+        : 'an event in an earlier file';
+      throw overlapError(
+        `${repeats.count} of ${eventsIn(dataOf(arrived))} events have the case, activity and time of ${earlier}`,
+        OVERLAP_CHOICES,
+      );
+    }
+    if (onOverlap === 'skip') return { repeats: repeats.count, dropped: repeats.toPredicate() };
+    return { repeats: repeats.count, dropped: repeated.toPredicate(), inherited };
   }
 
   private async foldIn(
@@ -193,8 +206,13 @@ export class LogWriter {
       generation,
       onOverlap === 'skip',
     );
-    if (folded.repeats > 0 && onOverlap !== 'skip' && onOverlap !== 'append') {
-      throw overlapError(folded.repeats, folded.events, true, ['skip', 'append']);
+    if (folded.doubtful > 0 && onOverlap !== 'skip' && onOverlap !== 'append') {
+      const cause =
+        'are not newer than the last event of their case. With the raw log off they cannot be compared or replaced';
+      throw overlapError(
+        `${folded.doubtful} of ${folded.events} events ${cause}, so each may be a repeat or late`,
+        ['skip', 'append'],
+      );
     }
     const totals = {
       events: (counted?.events ?? 0) + folded.events,
@@ -215,8 +233,11 @@ export class LogWriter {
     version: Version,
     predicate: Predicate,
     keepBelow = 0,
+    inherited: Overlap['inherited'] = new Map(),
   ): Promise<{ rest: Segment[]; taken: Segment[] }> {
-    const losses = new Map<Segment, Uint32Array | 'all'>();
+    const losses = new Map<Segment, Uint32Array | 'all'>(
+      [...inherited.keys()].map((segment) => [segment, new Uint32Array(0)]),
+    );
     // Stored and incoming events never share a segment, so its first sequence number speaks for all of it.
     const keepsTaken = ({ entry }: Segment): boolean => entry.lastKeys[0] < keepBelow;
     await scan(this.analyse(version, predicate), (segment, rows, isWhole) =>
@@ -225,7 +246,12 @@ export class LogWriter {
     const divided = await this.workshop.each(losses, this.signal, async ([segment, rows]) =>
       rows === 'all'
         ? { taken: [], rest: [] }
-        : this.workshop.run('divide', { segment: segment.data, rows, keepsTaken: keepsTaken(segment) }),
+        : this.workshop.run('divide', {
+            segment: segment.data,
+            rows,
+            keepsTaken: keepsTaken(segment),
+            inherited: inherited.get(segment),
+          }),
     );
     return {
       rest: [
@@ -278,17 +304,7 @@ export class LogWriter {
   }
 }
 
-function overlapError(
-  repeats: number,
-  incoming: number,
-  isStored: boolean,
-  choices: readonly OnOverlap[],
-): WakelineError {
-  const earlier = isStored ? 'an event that was imported before' : 'an event in an earlier file';
-  return new WakelineError(
-    'OVERLAP',
-    `${repeats} of ${incoming} events have the case, activity and time of ${earlier}. Nothing was imported. ` +
-      `Choose what to do with them (--on-overlap): ${choices.join(', ')}.`,
-    [...choices],
-  );
+function overlapError(cause: string, choices: readonly OnOverlap[]): WakelineError {
+  const question = `Choose what to do with them (--on-overlap): ${choices.join(', ')}.`;
+  return new WakelineError('OVERLAP', `${cause}. Nothing was imported. ${question}`, [...choices]);
 }

@@ -10,6 +10,7 @@ import { Version, type VersionData } from './query/version';
 import type { Piece, Slice } from './slices';
 import { readPiece, spill } from './spill';
 import { originOf, type Batch } from './store/batch';
+import { keyOrder } from './store/batch-kernels';
 import { mergeBatches } from './store/batch-merge';
 import { keepEvents, sliceGroups } from './store/batch-slices';
 import { writeSynced } from './store/folders';
@@ -94,14 +95,22 @@ export const engineTasks = {
     return { id, type, format: indexType.format, bytes: bytes.length, segments: covered };
   },
 
-  /** Divides a segment's events into those at the `rows`, given in rising order, and the others. */
+  /** Divides a segment's events into those at the `rows`, given in rising order, and the others, some renumbered. */
   async divide(
     workspace: Workspace,
-    input: { segment: SegmentData; rows: Uint32Array; keepsTaken: boolean },
+    input: {
+      segment: SegmentData;
+      rows: Uint32Array;
+      keepsTaken: boolean;
+      inherited?: { rows: number[]; sequences: number[] };
+    },
   ): Promise<{ taken: SegmentData[]; rest: SegmentData[] }> {
     const [segment] = openAll(workspace, [input.segment]);
     const batch = readBatch(segment.open(), segment.visibleRows(0));
-    const others = without(consecutive(0, batch[batch.length - 1].length), input.rows);
+    const { length, keys } = batch[batch.length - 1];
+    const sequences = (keys[keys.length - 1] = keys[keys.length - 1].slice());
+    input.inherited?.rows.forEach((row, at) => (sequences[row] = input.inherited?.sequences[at] ?? NaN));
+    const others = without(consecutive(0, length), input.rows).toSorted(keyOrder(keys));
     return {
       taken: input.keepsTaken ? await writeSegments(workspace, keepEvents(batch, input.rows), 0) : [],
       rest: await writeSegments(workspace, keepEvents(batch, others), workspace.settings.tailBatchBytes),

@@ -8,7 +8,7 @@ import type { Chores } from './index/scheduler';
 import { pickTier, takeWhatFits } from './index/tiers';
 import { isSummaryBehind } from './mining/summary';
 import type { Version } from './query/version';
-import type { Segment } from './store/segment';
+import { dataOf, type Segment } from './store/segment';
 import { fill, type Settings } from './store/settings';
 import type { EngineTasks } from './tasks';
 import type { Workshop } from './workshop';
@@ -135,7 +135,6 @@ export class Upkeep implements Chores {
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-const dataOf = (segments: readonly Segment[]): Segment['data'][] => segments.map(({ data }) => data);
 
 function allLive(version: Version, segments: Segment[]): boolean {
   return segments.every((segment) => version.segments.includes(segment));

@@ -8,7 +8,7 @@ export interface ExportSource {
   count(): Promise<number>;
   /**
    * In batches of a few thousand, with `case`, `type` and `label` as the view defines them. By `time` they come oldest
-   * first. By `case`, each case's events are together and in order, and events with no case are left out.
+   * first. By `case`, each case's events are together and in order. Events with no case are left out.
    */
   events(order: 'time' | 'case'): AsyncIterable<Event[]>;
   graph(): Promise<Graph>;

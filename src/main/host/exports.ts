@@ -20,7 +20,8 @@ async function* byTime(selection: Selection): AsyncGenerator<Event[]> {
       oldestFirst: true,
       cursor,
     });
-    if (page.events.length > 0) yield page.events;
+    const events = page.events.filter((event) => event.case !== '');
+    if (events.length > 0) yield events;
     cursor = page.next;
   } while (cursor !== null);
 }

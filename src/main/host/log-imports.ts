@@ -8,6 +8,7 @@ import type { Workshop } from '../engine/workshop';
 import { uniteAttributes } from '../kinds/log/attributes';
 import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
+import type { StagedRows } from './log-staging';
 import { bindSelection } from './selection';
 import { stageLogFiles } from './stage-log-files';
 import { rowCountsOf, summarise } from './summaries';
@@ -69,7 +70,7 @@ export function importLog(
       files: files.length,
       added: { events: committed.added },
       total: rowCountsOf(dataset.version),
-      notices: [...notices, ...noticesOf(committed, onOverlap)],
+      notices: [...notices, ...noticesOf(committed, staged, onOverlap)],
       gaps: [],
       partial: false,
     };
@@ -77,33 +78,42 @@ export function importLog(
 }
 
 function noticesOf(
-  { ignored, repeats, late }: LogCommitted,
+  { ignored, repeats, late, doubtful }: LogCommitted,
+  staged: StagedRows[],
   onOverlap: Request<'import'>['onOverlap'] = 'append',
 ): Notice[] {
   const outcome = { skip: 'were skipped', append: 'were added again', replace: 'took their place' }[
     onOverlap
   ];
-  return [
-    { message: 'Events that match the query to ignore were left out.', count: ignored },
-    { message: `Events that repeat earlier ones ${outcome}.`, count: repeats },
-    {
-      message:
-        'Events older than the last of their case are counted, but are in no relation, since the raw log is off.',
-      count: late,
-    },
-  ].filter(({ count }) => count > 0);
+  const told: [events: number, what: string][] = [
+    [ignored, 'matched the query to ignore, and were left out'],
+    [repeats, `repeat earlier ones, and ${outcome}`],
+    [
+      staged.reduce((sum, { backwards }) => sum + backwards, 0),
+      'start after they end, and count as taking no time. Check that the start and time columns are not swapped',
+    ],
+    [onOverlap === 'skip' ? doubtful : 0, 'were not newer than the last of their case, and were skipped'],
+    [
+      late,
+      ,
+      'came after a later event of their case. With the raw log off they are counted, but are in no relation',
+    ],
+  ];
+  return told
+    .filter(([events]) => events > 0)
+    .map(([events, what]) => ({ message: `${events} of the events ${what}.`, count: 1 }));
 }
 
-function withLogWriter<T>(
+/** Returns what runs work as the log's writer. Throws at once for a chain. */
+function writerOf(
   engine: Engine,
   name: string,
   signal: AbortSignal,
-  work: (writer: LogWriter) => Promise<T>,
-): Promise<T> {
+): <T>(work: (writer: LogWriter) => Promise<T>) => Promise<T> {
   const dataset = engine.dataset(name);
   if (!dataset.version.record.log)
     throw new WakelineError('BAD_REQUEST', `This is for event logs, and "${name}" is a chain.`);
-  return engine.inWorkshop('log', (workshop) => LogWriter.hold(dataset, workshop, signal, work));
+  return (work) => engine.inWorkshop('log', (workshop) => LogWriter.hold(dataset, workshop, signal, work));
 }
 
 export async function undo(
@@ -111,7 +121,7 @@ export async function undo(
   { dataset }: Request<'undo'>,
   signal: AbortSignal,
 ): Promise<Replies['undo']> {
-  const counts = await withLogWriter(engine, dataset, signal, (writer) => writer.undo());
+  const counts = await writerOf(engine, dataset, signal)((writer) => writer.undo());
   return { dataset: summarise(engine, dataset), ...counts };
 }
 
@@ -120,7 +130,8 @@ export async function configure(
   { dataset, zone, keepEvents }: Request<'configure'>,
   signal: AbortSignal,
 ): Promise<Replies['configure']> {
+  const write = keepEvents === false ? writerOf(engine, dataset, signal) : undefined;
   if (zone !== undefined) await engine.setZone(dataset, zone);
-  if (keepEvents === false) await withLogWriter(engine, dataset, signal, (writer) => writer.switchOff());
+  await write?.((writer) => writer.switchOff());
   return { dataset: summarise(engine, dataset) };
 }

@@ -14,6 +14,8 @@ export interface StagedRows {
   /** Null where the values do not tell, as when all are `NA`. */
   attributes: [name: string, type: AttributeType | null][];
   hasStarts: boolean;
+  /** Events that start after they end. */
+  backwards: number;
 }
 
 export interface StagedLog {
@@ -37,5 +39,7 @@ export async function stageLogRows(
     segments,
     attributes: [...rows.attributes].map(([name, column]) => [name, typeOfAttribute(column)]),
     hasStarts: rows.starts !== undefined,
+    backwards:
+      rows.starts?.filter((start, row) => start > rows.seconds[row] + rows.nanos[row] / 1e9).length ?? 0,
   };
 }

@@ -70,6 +70,7 @@ export class NaiveLog {
       const without = (dropped: Stored[]) =>
         [...events, ...incoming].filter((event) => !dropped.includes(event));
       repeats += pairs.length;
+      if (onOverlap === 'replace') for (const { old, event } of pairs) event.sequence = old.sequence;
       seen = [...seen, ...incoming.filter((event) => !pairs.some((pair) => pair.event === event))];
       if (onOverlap === 'replace')
         seen = seen.map((event) => pairs.find(({ old }) => old === event)?.event ?? event);

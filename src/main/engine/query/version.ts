@@ -3,7 +3,7 @@ import { unite, type Range } from '../../../shared/ranges';
 import { IndexSet, type IndexEntry, type IndexFile } from '../index/index-file';
 import type { Claim } from '../store/claims';
 import { eventTable, type Schema } from '../store/schema';
-import type { Segment, SegmentData } from '../store/segment';
+import { dataOf, type Segment, type SegmentData } from '../store/segment';
 import type { SegmentEntry } from '../store/segment-writer';
 
 /** A dataset's own entry in the catalog. */
@@ -109,7 +109,7 @@ export class Version {
     const { record, segments, indexes, summary } = this;
     return {
       record,
-      segments: segments.map(({ data }) => data),
+      segments: dataOf(segments),
       indexes: indexes.map(({ entry }) => entry),
       summary,
     };

@@ -14,6 +14,10 @@ export interface SegmentData {
   tail?: Uint8Array;
 }
 
+export function dataOf(segments: readonly Segment[]): SegmentData[] {
+  return segments.map(({ data }) => data);
+}
+
 export function filesOf(segments: readonly SegmentData[]): string[] {
   return segments.filter(({ tail }) => !tail).map(({ entry }) => fileName('segment', entry.id));
 }

@@ -1,5 +1,5 @@
 import { drawingOf, END, isMark, START, withCommas, type Arrow, type Box, type Drawing } from './drawing';
-import { describeDuration } from './durations';
+import { describeDuration } from '../../../shared/durations';
 import { oneLine } from './names';
 import type { Content, View } from './view';
 

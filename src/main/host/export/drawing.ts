@@ -1,5 +1,5 @@
 import type { Graph, GraphNode } from '../../../shared/replies';
-import { TIMING_NAMES } from './durations';
+import { TIMING_NAMES } from '../../../shared/durations';
 import { activityNames } from './names';
 
 export const START = 'start';

@@ -11,10 +11,19 @@ const BOOLEAN = /^(true|false)$/i;
 /** With an offset, so that it is one instant in every zone. */
 const TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)$/;
 
-/** Undefined unless a double holds it: a long whole number is an id. */
-export function readNumber(text: string): number | undefined {
-  const value = NUMBER.test(text) ? Number(text) : NaN;
-  return Number.isSafeInteger(value) || (Number.isFinite(value) && /[.eE]/.test(text)) ? value : undefined;
+/** Such as `12E3`. Programs write a point or a sign in a number with an exponent. */
+const CODE = /^\d+e\d+$/i;
+const DIGITS_OF_A_DOUBLE = 17;
+
+/** Undefined unless a double holds it: a long number is an id. */
+function readNumber(text: string): number | undefined {
+  if (!NUMBER.test(text)) return undefined;
+  const value = Number(text);
+  if (!/[.e]/i.test(text)) return Number.isSafeInteger(value) ? value : undefined;
+  const isLong =
+    text.length > DIGITS_OF_A_DOUBLE &&
+    text.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '').length > DIGITS_OF_A_DOUBLE;
+  return Number.isFinite(value) && !isLong && !CODE.test(text) ? value : undefined;
 }
 
 /** In milliseconds. */

@@ -5,7 +5,7 @@ import type { Field } from '../../engine/query/bind';
 import { inSeconds, intervalOf, timeReader } from '../../engine/query/intervals';
 import type { Predicate } from '../../engine/query/predicate';
 import type { ColumnRef } from '../../engine/store/schema';
-import { READERS, readNumber, readTime } from './attributes';
+import { READERS, readTime } from './attributes';
 
 type RangeTerm = Extract<Term, { op: 'range' }>;
 
@@ -15,7 +15,11 @@ export function textPasses(ref: ColumnRef, test: (text: string) => boolean): Pre
 
 /** A whole number of any length stays exact. */
 function toNumeric(text: string): number | bigint | undefined {
-  return /^-?\d+$/.test(text) ? BigInt(text) : readNumber(text);
+  return /^-?\d+$/.test(text)
+    ? BigInt(text)
+    : /^-?\d*\.?\d+(e[+-]?\d+)?$/i.test(text)
+      ? Number(text)
+      : undefined;
 }
 
 function within<T extends string | number | bigint>(

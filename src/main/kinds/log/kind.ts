@@ -31,10 +31,11 @@ const nameType: NameType = (hex) => {
 };
 
 function toIso(seconds: number, nanos: number): string {
-  const fraction = String(nanos)
-    .padStart(9, '0')
-    .replace(/(000){1,2}$/, '');
-  return new Date(seconds * 1000).toISOString().replace('000Z', `${fraction}Z`);
+  const iso = new Date(seconds * 1000 + Math.floor(nanos / 1e6)).toISOString();
+  if (nanos % 1e6 === 0) return iso;
+  return `${iso.slice(0, -1)}${String(nanos % 1e6)
+    .padStart(6, '0')
+    .replace(/000$/, '')}Z`;
 }
 
 /** Seconds with a fraction hold microseconds, and no more. */
@@ -88,11 +89,12 @@ function dialectOf({ log, zone }: DatasetRecord): Dialect {
     toEvent(row: StoredRow): LogEvent {
       const type = String(row.bytes('type'));
       const start = row.number('start');
-      const known = attributes.flatMap((attribute, at) => {
+      const known: [string, LogEvent['attributes'][string]][] = [];
+      for (let at = 0; at < attributes.length; at++) {
         const text = row.bytes(columns[at].column)?.toString();
-        const value = text === undefined ? undefined : READERS[attribute.type](text);
-        return value === undefined ? [] : [[attribute.name, value] as const];
-      });
+        const value = text === undefined ? undefined : READERS[attributes[at].type](text);
+        if (value !== undefined) known.push([attributes[at].name, value]);
+      }
       const time = toIso(row.key[0], row.key[1]);
       const event = {
         id: toUlid(row.key, tag),

@@ -28,8 +28,13 @@ export async function parseChunk(chunk: Chunk, options: ParseOptions): Promise<P
     const { parquetHeader, readParquetRows } = await import('../files/parquet-rows');
     const layout = tableLayout(chunk, parquetHeader(chunk), 1);
     await readParquetRows(chunk, layout.used, tableSink(layout, writer));
+  } else if (chunk.format === 'arrow') {
+    const { arrowHeader, readArrowRows } = await import('../files/arrow-rows');
+    const layout = tableLayout(chunk, arrowHeader(chunk), 1);
+    readArrowRows(chunk, layout.used, tableSink(layout, writer));
   } else {
-    const fix = 'Chain data is read from JSON, CSV and Parquet. Import an event log as a dataset of its own.';
+    const fix =
+      'Chain data is read from JSON, CSV, Parquet and Arrow. Import an event log as a dataset of its own.';
     throw errorAt('BAD_FILE', chunk, 1, `the file is ${chunk.format}. ${fix}`);
   }
   return writer.finish();

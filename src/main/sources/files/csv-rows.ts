@@ -3,6 +3,8 @@ import type { CsvPiece, Piece, RowSink } from './chunk';
 import { isFiller } from './header';
 import { isBlank, LineCounter, toText } from './text';
 
+const BAD_QUOTES = 'a quoted cell is not closed properly. Mend its quotes, or export the file again.';
+
 /** Gives the rows below the header, less empty rows and the repeated headers of joined files. */
 export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void {
   const { header, headerLine, separator } = piece;
@@ -10,25 +12,38 @@ export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void
   const lines = new LineCounter(text, piece.line);
   let start = 0;
 
-  Papa.parse<string[]>(text, {
-    delimiter: separator,
-    newline: '\n',
-    // Despite its name, the other mode is slower: it splits the whole text before the first row.
-    fastMode: false,
-    step({ data: cells, errors, meta }) {
-      const line = lines.lineAt(start);
-      start = meta.cursor;
-      if (line <= headerLine || isFiller(cells, header)) return;
-      if (errors.length > 0) {
-        sink.broken('a quoted cell is not closed properly. Mend its quotes, or export the file again.', line);
-      } else if (cells.length !== header.length && !hasBlankExtras(cells, header.length)) {
-        const fix = 'Look for a row that was cut short, or a cell that needs quotes.';
-        sink.broken(`the row has ${cells.length} cells but the header has ${header.length}. ${fix}`, line);
-      } else {
-        sink.row(cells, line);
-      }
-    },
-  });
+  /** Reads from `from` on. Returns where to go on, if it stopped early. */
+  function readFrom(from: number): number | undefined {
+    let resumeAt: number | undefined;
+    start = from;
+    Papa.parse<string[]>(text.slice(from), {
+      delimiter: separator,
+      newline: '\n',
+      // Despite its name, the other mode is slower: it splits the whole text before the first row.
+      fastMode: false,
+      step({ data: cells, errors, meta }, parser) {
+        const rowStart = start;
+        const line = lines.lineAt(start);
+        start = from + meta.cursor;
+        if (line <= headerLine || isFiller(cells, header)) return;
+        const isRightWidth = cells.length === header.length || hasBlankExtras(cells, header.length);
+        if (errors.length === 0 && isRightWidth) return sink.row(cells, line);
+        sink.broken(errors.length > 0 ? BAD_QUOTES : wrongWidth(cells, header), line);
+        // A stray quote swallows the rows after it, and only its own line is to be skipped.
+        const nextLine = text.indexOf('\n', rowStart) + 1;
+        if (nextLine === 0 || nextLine >= start) return;
+        resumeAt = nextLine;
+        parser.abort();
+      },
+    });
+    return resumeAt;
+  }
+  for (let from: number | undefined = 0; from !== undefined;) from = readFrom(from);
+}
+
+function wrongWidth(cells: string[], header: string[]): string {
+  const fix = 'Look for a row that was cut short, or a cell that needs quotes.';
+  return `the row has ${cells.length} cells but the header has ${header.length}. ${fix}`;
 }
 
 function hasBlankExtras(cells: string[], width: number): boolean {

@@ -4,14 +4,27 @@ import { stringEnd } from './json-scan';
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Decimal);
 }
+
+/** A number with a fraction, as it was written. */
+export class Decimal {
+  constructor(readonly text: string) {}
+
+  toJSON(): number {
+    return Number(this.text);
+  }
+}
+
+/** A fraction that ends in a zero, as the id 1.10 does, or is longer than a double holds of a time. */
+const LOSSY_FRACTION = /:\s*-?\d+\.(\d+0|\d{7,})\s*[,}]/;
 
 /** One parsed JSON value, with what JSON.parse forgets: the lines of its objects and its long numbers. */
 export class JsonDocument {
   readonly value: unknown;
   private lines?: Map<unknown, number>;
   private isExact = false;
+  private hasFractions = false;
 
   constructor(
     private readonly text: string,
@@ -32,11 +45,23 @@ export class JsonDocument {
   keepDigits(): void {
     if (this.isExact) return;
     this.isExact = true;
+    this.restore((value, text) => (isInexact(value) ? text : value));
+  }
+
+  /** Replaces, in place, each number with a fraction by a `Decimal`, if any of them would lose digits. */
+  keepFractions(): void {
+    if (this.hasFractions) return;
+    this.hasFractions = true;
+    if (LOSSY_FRACTION.test(this.text))
+      this.restore((value, text) => (Number.isInteger(value) ? value : new Decimal(text)));
+  }
+
+  private restore(choose: Choose): void {
     const options = {
       parseNumber: String,
       onDuplicateKey: ({ newValue }: { newValue: unknown }) => newValue,
     };
-    restoreDigits(this.value, parse(this.text, null, options));
+    restoreDigits(this.value, parse(this.text, null, options), choose);
   }
 
   /** A walk of the value meets its objects in the order of their opening braces. */
@@ -65,12 +90,15 @@ export function isInexact(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }
 
-function restoreDigits(value: unknown, exact: unknown): void {
+/** What to keep of a number, given also its text. */
+type Choose = (value: number, text: string) => unknown;
+
+function restoreDigits(value: unknown, exact: unknown, choose: Choose): void {
   if (typeof value !== 'object' || value === null) return;
   for (const [key, member] of Object.entries(value)) {
     const twin = (exact as JsonObject | undefined)?.[key];
-    if (isInexact(member)) (value as JsonObject)[key] = twin;
-    else restoreDigits(member, twin);
+    if (typeof member === 'number') (value as JsonObject)[key] = choose(member, twin as string);
+    else restoreDigits(member, twin, choose);
   }
 }
 

@@ -1,4 +1,5 @@
-import { DataType, tableFromIPC, type Field, type Vector } from 'apache-arrow';
+import { DataType, type Field, type Vector } from 'apache-arrow';
+import { eachArrowRow } from '../files/arrow-rows';
 import type { ArrowPiece, Piece } from '../files/chunk';
 import { decimalText } from '../files/text';
 import type { Columns, EventSink } from './columns';
@@ -7,18 +8,14 @@ import { putValue, Stamp } from './values';
 type Writer = (row: number) => void;
 
 export function readArrowEvents(piece: Piece<ArrowPiece>, columns: Columns, sink: EventSink): void {
-  const { stream, rowStart, rowEnd, line } = piece;
-  let before = 0;
-  for (const batch of tableFromIPC(stream).batches) {
+  eachArrowRow(piece, (batch) => {
     const writers = writersOf(batch.schema.fields, batch, '', columns);
-    const end = Math.min(batch.numRows, rowEnd - before);
-    for (let row = Math.max(0, rowStart - before); row < end; row++) {
+    return (row, line) => {
       columns.clearRow();
       for (const write of writers) write(row);
-      sink.row(columns.cells, line + before + row - rowStart);
-    }
-    before += batch.numRows;
-  }
+      sink.row(columns.cells, line);
+    };
+  });
 }
 
 function writersOf(

@@ -22,12 +22,18 @@ export class Assumptions {
     if (sheets.length > 1 && !options.sheet) {
       this.add('sheet', `only the sheet "${sheet}" was read (--sheet), of: ${sheets.join(', ')}.`);
     }
+    const [first] = timesOf(sample, mapping.time);
+    const time = first && readAs(format, first, new Zone(zone));
+    const fix = 'If that is wrong, choose another column (--time) or format (--time-format).';
+    if (!options.timeFormat && time && /\byy\b/.test(format)) {
+      this.add(
+        'short years',
+        `the years have two digits, and the times were read as ${format}: ${first} is ${time}. ${fix}`,
+      );
+    }
     if (!options.timeFormat && (format === EXCEL || EPOCHS.has(format))) {
-      const [first] = timesOf(sample, mapping.time);
-      const time = readAs(format, first, new Zone(zone));
       // Small numbers may as well be years, steps or the seconds of a simulation.
       if (time && (format === EXCEL || time.startsWith('1970'))) {
-        const fix = 'If that is wrong, choose another column (--time) or format (--time-format).';
         this.add('numbers', `the times are numbers, and were read as ${format}: ${first} is ${time}. ${fix}`);
       }
     }

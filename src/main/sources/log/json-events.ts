@@ -49,6 +49,7 @@ export function readJsonEvents(
     if (!isObject(value))
       return sink.broken('an event must be a JSON object with named fields.', document.line);
     if (hasInexact(value)) document.keepDigits();
+    document.keepFractions();
     columns.clearRow();
     for (const key in value) putValue(columns, key, value[key]);
     sink.row(columns.cells, document.lineOf(value));

@@ -18,7 +18,7 @@ const PATTERNS = [
   'MMM dd HH:mm yyyy',
 ].filter((pattern) => pattern !== 'yyyy-MM-dd');
 const PACKED = 'yyyyMMdd';
-const PACKED_VALUE = /^(19|20)\d{6}(\d{4}|\d{6}|\D.*)?$/;
+const PACKED_VALUE = /^(19|20)\d{6}(\d{2}|\d{4}|\d{6}|\D.*)?$/;
 /** The days from 1954 to 2119. As seconds, they would all fall on 1 January 1970. */
 const SERIALS = [20_000, 80_000];
 // As seconds this is the year 5138, and as milliseconds 1973.

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { asBuffer } from '../../engine/store/batch';
+import { Decimal } from '../files/json-document';
 import type { Columns } from './columns';
 import { isoText } from './time-reader';
 
@@ -33,6 +34,7 @@ export function putValue(columns: Columns, name: string, value: unknown, depth =
   const index = columns.indexOf(name);
   if (value == null) return;
   if (typeof value === 'string') columns.put(index, value, value === '' ? undefined : 'text');
+  else if (value instanceof Decimal) columns.put(index, value.text);
   else if (value instanceof Stamp) columns.put(index, value.iso, 'time');
   else if (value instanceof Uint8Array) columns.put(index, bytesText(value), 'text');
   else if (typeof value === 'number') columns.put(index, Number.isFinite(value) ? String(value) : '');

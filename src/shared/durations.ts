@@ -1,4 +1,4 @@
-import type { Graph } from '../../../shared/replies';
+import type { Graph } from './replies';
 
 const UNITS: [name: string, seconds: number][] = [
   ['d', 86_400],
