@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { describeDuration } from '../shared/durations';
 
 const inZone = (time: string, zone: string) => DateTime.fromISO(time, { zone, locale: 'en-US' });
 
@@ -26,19 +27,6 @@ export function secondsBetween(earlier: string, later: string): number {
   return (Date.parse(later) - Date.parse(earlier)) / 1000;
 }
 
-const UNITS: [name: string, seconds: number][] = [
-  ['yr', 365.25 * 86_400],
-  ['d', 86_400],
-  ['h', 3600],
-  ['min', 60],
-  ['s', 1],
-  ['ms', 0.001],
-];
-
-/** Rounded, in one unit: `3.2 d`. */
 export function formatDuration(seconds: number | null | undefined): string {
-  if (seconds == null) return '–';
-  const [name, size] = UNITS.find(([, one]) => Math.abs(seconds) >= one) ?? ['s', 1];
-  const amount = seconds / size;
-  return `${amount.toLocaleString('en-US', { maximumFractionDigits: Math.abs(amount) < 100 ? 1 : 0 })} ${name}`;
+  return describeDuration(seconds) ?? '–';
 }

@@ -1,6 +1,7 @@
 import type { Graph } from './replies';
 
 const UNITS: [name: string, seconds: number][] = [
+  ['yr', 365.25 * 86_400],
   ['d', 86_400],
   ['h', 3600],
   ['min', 60],
@@ -21,5 +22,6 @@ export const TIMING_NAMES: Record<Graph['timing'], string | undefined> = {
 export function describeDuration(seconds: number | null | undefined): string | undefined {
   if (seconds == null) return undefined;
   const [name, size] = UNITS.find(([, unit]) => Math.abs(seconds) >= unit) ?? ['s', 1];
-  return `${Number((seconds / size).toFixed(1))} ${name}`;
+  const amount = seconds / size;
+  return `${Number(amount.toFixed(Math.abs(amount) < 100 ? 1 : 0))} ${name}`;
 }

@@ -27,8 +27,10 @@ describe.skipIf(!hasChromium)('importing event logs', () => {
   async function importLines(dataset: string, lines: string[]): Promise<Locator> {
     return startImport(page, dataset, [await explorer.fileOf('log.csv', lines)]);
   }
-  async function importByCli(dataset: string, lines: string[]): Promise<void> {
-    await runJson(['import', dataset, await explorer.fileOf('log.csv', lines)], { store: explorer.store });
+  async function importByCli(dataset: string, lines: string[], ...options: string[]): Promise<void> {
+    await runJson(['import', dataset, await explorer.fileOf('log.csv', lines), ...options], {
+      store: explorer.store,
+    });
   }
 
   beforeAll(async () => {
@@ -123,7 +125,7 @@ describe.skipIf(!hasChromium)('importing event logs', () => {
     await shape(page, 'A → B 1').click();
     await expectText(page.getByRole('complementary', { name: 'Path details' }), /Mean\s+2 d/);
     await expectText(page.getByRole('note'), 'later event');
-    await importByCli('counted', [HEADER, '1,C,2024-01-06']);
+    await importByCli('counted', [HEADER, '1,C,2024-01-06'], '--on-overlap', 'append');
     await page.getByText('1 late event.').waitFor();
     await explorer.screenshot('log-counters-map');
     explorer.expectNoProblems();

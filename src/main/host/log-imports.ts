@@ -95,7 +95,6 @@ function noticesOf(
     [onOverlap === 'skip' ? doubtful : 0, 'were not newer than the last of their case, and were skipped'],
     [
       late,
-      ,
       'came after a later event of their case. With the raw log off they are counted, but are in no relation',
     ],
   ];

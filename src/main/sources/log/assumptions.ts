@@ -23,7 +23,7 @@ export class Assumptions {
       this.add('sheet', `only the sheet "${sheet}" was read (--sheet), of: ${sheets.join(', ')}.`);
     }
     const [first] = timesOf(sample, mapping.time);
-    const time = first && readAs(format, first, new Zone(zone));
+    const time = first && format && readAs(format, first, new Zone(zone));
     const fix = 'If that is wrong, choose another column (--time) or format (--time-format).';
     if (!options.timeFormat && time && /\byy\b/.test(format)) {
       this.add(

@@ -18,7 +18,9 @@ const PATTERNS = [
   'MMM dd HH:mm yyyy',
 ].filter((pattern) => pattern !== 'yyyy-MM-dd');
 const PACKED = 'yyyyMMdd';
-const PACKED_VALUE = /^(19|20)\d{6}(\d{2}|\d{4}|\d{6}|\D.*)?$/;
+const PACKED_VALUE = /^(19|20)\d{6}(\d{4}|\d{6}|\D.*)?$/;
+/** With the hour alone. Seconds since 1970 look like this from 2030 to 2036, but are not all dates. */
+const PACKED_HOUR = 'yyyyMMddHH';
 /** The days from 1954 to 2119. As seconds, they would all fall on 1 January 1970. */
 const SERIALS = [20_000, 80_000];
 // As seconds this is the year 5138, and as milliseconds 1973.
@@ -47,6 +49,9 @@ export function findFormats(values: string[], given: string | undefined): string
   if (values.length > 0 && times(timeReader(ISO, zone), values).length === values.length) return [ISO];
 
   const middle = values.toSorted((a, b) => a.length - b.length || (a < b ? -1 : 1))[values.length >> 1] ?? '';
+  const isHourly =
+    /^(19|20)\d{8}$/.test(middle) && times(timeReader(PACKED_HOUR, zone), values).length === values.length;
+  if (isHourly) return [PACKED_HOUR];
   const packed = PACKED_VALUE.test(middle) ? best([PACKED]) : [];
   const found = packed.length > 0 ? packed : best([ISO, numberFormat(middle), ...PATTERNS]);
   // 15/03/24 and 16/03/24 could be nine years ago and eight, but are far likelier a day apart.
