@@ -10,22 +10,6 @@ import { withAnswers } from './questions';
 import { print, settingsOf, withService } from './session';
 import { importView, previewView } from './views';
 
-/** Above this, looking for ids that differ in letter case would hold up the import. */
-const MAX_EVENTS_TO_FOLD = 1_000_000;
-
-async function offerFolding(service: Service, dataset: string, signal: AbortSignal): Promise<void> {
-  const { datasets } = await call(service, 'datasets', {}, signal);
-  const { kind, keepsEvents, events = 0 } = datasets.find(({ name }) => name === dataset) ?? {};
-  if (kind !== 'log' || !keepsEvents || events > MAX_EVENTS_TO_FOLD) return;
-  const exact = await call(service, 'stats', { dataset }, signal);
-  const folded = await call(service, 'stats', { dataset, foldCase: true }, signal);
-  if (folded.cases === exact.cases) return;
-  tell(
-    `${exact.cases - folded.cases} of ${exact.cases} case ids differ from another only in letter case. ` +
-      `Add --fold-case to a query to take them as ${folded.cases} cases.`,
-  );
-}
-
 function runIngest(
   command: Command,
   ingest: (service: Service, signal: AbortSignal) => Promise<ImportReport>,
@@ -37,8 +21,6 @@ function runIngest(
     for (const { message, count } of report.notices) {
       tell(count > 1 ? `${message} (and ${count - 1} more like it)` : message);
     }
-    // The rows are safe already, so nothing from here on is a failure of the import.
-    if (!settingsOf(command).json) await offerFolding(service, report.dataset, signal).catch(() => {});
     // Indexing that is cut short goes on when the store is next open.
     await Promise.race([service.idle(), happened]);
   });

@@ -15,6 +15,8 @@ import type { Workshop } from './workshop';
 
 const SEGMENTS_PER_COUNT = 16;
 const MOST_HIDDEN_RANGES = 256;
+/** Merging fuller segments would rewrite much to gain little. */
+const SMALL_FILL = 1 / 5;
 
 type Job = (workshop: Workshop<EngineTasks>) => Promise<void>;
 
@@ -87,7 +89,9 @@ export class Upkeep implements Chores {
       (segment) =>
         segment.entry.hidden.length > (thorough ? 0 : MOST_HIDDEN_RANGES) || visibleShare(segment) < 0.5,
     );
-    return worn ? [worn] : pickTier(sealed, visibleFill, 1, thorough);
+    if (worn) return [worn];
+    const small = thorough ? sealed : sealed.filter((segment) => visibleFill(segment) < SMALL_FILL);
+    return pickTier(small, visibleFill, 1, thorough);
   }
 
   private async rewrite(segments: Segment[], workshop: Workshop<EngineTasks>): Promise<void> {

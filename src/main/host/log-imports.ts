@@ -4,8 +4,10 @@ import type { Request } from '../../shared/requests';
 import type { Engine } from '../engine/engine';
 import { blankLog, LogWriter, type Incoming, type LogCommitted } from '../engine/log-writer';
 import { Pace } from '../engine/query/pace';
+import type { Version } from '../engine/query/version';
 import type { Workshop } from '../engine/workshop';
 import { uniteAttributes } from '../kinds/log/attributes';
+import { countIds } from '../kinds/log/folding';
 import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
 import type { StagedRows } from './log-staging';
@@ -13,6 +15,9 @@ import { bindSelection } from './selection';
 import { stageLogFiles } from './stage-log-files';
 import { rowCountsOf, summarise } from './summaries';
 import type { Tasks } from './tasks';
+
+/** Above this, looking for ids that differ in letter case would hold up the import. */
+const MOST_EVENTS_TO_FOLD = 1_000_000;
 
 export function importLog(
   engine: Engine,
@@ -70,11 +75,19 @@ export function importLog(
       files: files.length,
       added: { events: committed.added },
       total: rowCountsOf(dataset.version),
-      notices: [...notices, ...noticesOf(committed, staged, onOverlap)],
+      notices: [...notices, ...noticesOf(committed, staged, onOverlap), ...offerFolding(dataset.version)],
       gaps: [],
       partial: false,
     };
   });
+}
+
+function offerFolding(version: Version): Notice[] {
+  if (rowCountsOf(version).events > MOST_EVENTS_TO_FOLD) return [];
+  const { exact, folded } = countIds(version);
+  const offer = `Fold them (--fold-case) to take them as ${folded} cases.`;
+  const message = `${exact - folded} of ${exact} case ids differ from another only in letter case. ${offer}`;
+  return exact > folded ? [{ message, count: 1 }] : [];
 }
 
 function noticesOf(

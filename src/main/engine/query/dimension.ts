@@ -1,7 +1,7 @@
 import { borrow, withArena } from '../store/arena';
 import { bytesAt, type BytesColumn, type Coded } from '../store/batch';
 import { BytesBuilder } from '../store/batch-builder';
-import { concatBytes, nullBytes, renumber } from '../store/batch-kernels';
+import { concatBytes, mapBytes, nullBytes, renumber } from '../store/batch-kernels';
 import { consecutive } from '../store/row-numbers';
 import { eventTable, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
@@ -39,13 +39,7 @@ export function columnDimension({ table, column: name }: ColumnRef): Dimension {
 export function mapDimension(dimension: Dimension, change: (value: Buffer) => Buffer | null): Dimension {
   return (segment, rows) => {
     const { codes, values } = dimension(segment, rows);
-    const builder = new BytesBuilder();
-    for (let at = 0; at < values.valid.length; at++) {
-      const value = bytesAt(values, at);
-      const changed = value && change(value);
-      if (changed) builder.set(at, changed);
-    }
-    return { codes, values: builder.finish(values.valid.length) };
+    return { codes, values: mapBytes(values, change) };
   };
 }
 

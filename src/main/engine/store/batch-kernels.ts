@@ -1,6 +1,7 @@
 import { firstWhere } from '../../../shared/ranges';
 import { borrow } from './arena';
-import type { BytesColumn } from './batch';
+import { bytesAt, type BytesColumn } from './batch';
+import { BytesBuilder } from './batch-builder';
 
 /** A row number that `gatherBytes` reads as null. */
 export const NO_ROW = 0xffffffff;
@@ -63,6 +64,16 @@ export function gatherBytes(column: BytesColumn, rows: Uint32Array): BytesColumn
     else for (let byte = 0; byte < size; byte++) data[to + byte] = column.data[from + byte];
   }
   return { offsets, data, valid };
+}
+
+export function mapBytes(column: BytesColumn, change: (value: Buffer) => Buffer | null): BytesColumn {
+  const builder = new BytesBuilder();
+  for (let row = 0; row < column.valid.length; row++) {
+    const value = bytesAt(column, row);
+    const changed = value && change(value);
+    if (changed) builder.set(row, changed);
+  }
+  return builder.finish(column.valid.length);
 }
 
 /** Codes that count only the values in use, and the positions of those among `valueCount`. */

@@ -16,6 +16,7 @@ import type { StoredRow } from '../../engine/store/stored-row';
 import { unknownViewField, type Dialect, type Kind, type View, type ViewRequest } from '../kind';
 import { READERS } from './attributes';
 import { attributeField, textField, textPasses, wordsTest } from './fields';
+import { foldId } from './folding';
 import { attributeColumn, CASE, logSchema } from './schema';
 import { toUlid, ulidStartsWith } from './ulid';
 
@@ -119,7 +120,7 @@ function view({ caseByType, foldCase = false }: ViewRequest, cases: ColumnRef, a
   const named = textField(activities);
   const ids = columnDimension(cases);
   return {
-    cases: foldCase ? mapDimension(ids, (id) => Buffer.from(id.toString().toLowerCase())) : ids,
+    cases: foldCase ? mapDimension(ids, foldId) : ids,
     activities: columnDimension(activities),
     caseKey: cases === CASE && !foldCase ? '' : JSON.stringify([cases.column, foldCase]),
     activityKey: activities === logSchema.type ? '' : activities.column,
