@@ -149,6 +149,15 @@ export async function benchChain(folder: string, count: number, seed: number): P
     await withBlob(duck, 'SELECT count(*)::INT FROM logs WHERE topic0 = ?', (rows) => rows[0][0]),
   );
   await report.race(
+    'Count of a busy contract',
+    busiest,
+    contender(
+      (address) => engine('count', { dataset, query: `address:${address}` }),
+      ({ count }) => count,
+    ),
+    await withBlob(duck, 'SELECT count(*)::INT FROM logs WHERE address = ?', (rows) => rows[0][0]),
+  );
+  await report.race(
     'Day chart of a busy contract',
     busiest,
     contender((address) => engine('days', { dataset, query: `address:${address}` }), ourDays),

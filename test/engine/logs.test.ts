@@ -12,6 +12,8 @@ const TICKETS = `case,activity,time,amount,code,urgent,type,case:channel,due
 007,Close,2024-01-06T09:00:00Z,NA,12345678901234567890123,,bug,web,
 NA,Open,1969-12-31T23:59:59.5Z,-3,12345678901234567890124,false,task,phone,2024-03-01T00:00:00Z
 na,Open,2150-01-01T00:00:00Z,100,x,,task,phone,`;
+/** For `NA` and `na`. */
+const FOLD_OFFER = { message: expect.stringMatching(/^1 of \d+ case ids differ/) };
 let store: TestStore;
 
 const load = (text: string, options = {}) =>
@@ -148,7 +150,7 @@ test('rows to ignore are left out, and a bad query for them changes nothing', as
   expect(await load(more, { ignore: 'who:bot OR type:Open' })).toMatchObject({
     added: { events: 2 },
     total: { events: 7 },
-    notices: [{ message: expect.stringMatching(/^1 of the events matched/) }],
+    notices: [{ message: expect.stringMatching(/^1 of the events matched/) }, FOLD_OFFER],
   });
 });
 
@@ -180,7 +182,7 @@ test('a replaced event keeps its id and its place among ties', async () => {
 test('skipping a row with a stray quote loses no other', async () => {
   const rows = times(50, (n) => `c${n},A,2024-03-01,${n === 10 || n === 30 ? '"urgent' : 'plain'}`);
   const report = await load(`case,activity,time,note\n${rows.join('\n')}`, { skipBadRows: true });
-  expect(report).toMatchObject({ added: { events: 48 }, notices: [{ count: 2 }] });
+  expect(report).toMatchObject({ added: { events: 48 }, notices: [{ count: 2 }, FOLD_OFFER] });
 });
 
 test('what may be misread is told: short years, and starts after their ends', async () => {
@@ -188,6 +190,7 @@ test('what may be misread is told: short years, and starts after their ends', as
   expect(notices.map(({ message }) => message)).toEqual([
     expect.stringContaining('dd/MM/yy'),
     expect.stringContaining('start after they end'),
+    FOLD_OFFER.message,
   ]);
 });
 

@@ -1,5 +1,6 @@
 import type { Replies } from '../../shared/replies';
 import type { Method, Request } from '../../shared/requests';
+import { countOf } from '../engine/mining/totals';
 import type { Host } from '../host/host';
 import { block, resolve, transaction } from '../host/lookups';
 import * as queries from '../host/queries';
@@ -25,7 +26,7 @@ export function createHandlers(host: Host): Handlers {
     events: (request, signal) =>
       select(engine, request, signal, (selection) => queries.listEvents(selection, request)),
     count: (request, signal) =>
-      select(engine, request, signal, async (...given) => ({ count: await queries.count(...given) })),
+      select(engine, request, signal, async (...given) => ({ count: await countOf(...given) })),
     days: (request, signal) => select(engine, request, signal, queries.dayChart),
     dfg: (request, signal) =>
       select(engine, request, signal, (...given) => queries.graph(...given, request.durations)),

@@ -2,11 +2,12 @@ import type { Event, Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import { eachCaseBlock } from '../engine/mining/case-order';
 import { requireEvents } from '../engine/mining/counted';
+import { countOf } from '../engine/mining/totals';
 import { Places } from '../engine/query/marks';
 import type { ExportSource } from './export-source';
 import { writeExport } from './export/write-export';
 import type { Host } from './host';
-import { count, graph, listEvents, toEvents } from './queries';
+import { graph, listEvents, toEvents } from './queries';
 import { select, type Selection } from './selection';
 import { summarise } from './summaries';
 
@@ -51,7 +52,7 @@ export function exportView(
       const source: ExportSource = {
         dataset: summarise(engine, request.dataset, selection.version),
         hasStarts: selection.version.record.log?.hasStarts ?? false,
-        count: () => count(selection, counters),
+        count: () => countOf(selection, counters),
         events: (order) => (order === 'time' ? byTime : byCase)(selection),
         graph: () => graph(selection, counters),
       };

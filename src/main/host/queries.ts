@@ -1,7 +1,7 @@
 import type { Event, Gaps, Graph, Replies, Stats } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import { listCases } from '../engine/mining/case-list';
-import { eventsIn, toDays, toGraph, toRelationDays } from '../engine/mining/charts';
+import { toDays, toGraph, toRelationDays } from '../engine/mining/charts';
 import { noEvents, requireEvents } from '../engine/mining/counted';
 import type { Counters } from '../engine/mining/counters';
 import { spreadsOf } from '../engine/mining/spread';
@@ -42,11 +42,6 @@ export async function listEvents(selection: Selection, page: PageRequest): Promi
   requireEvents(selection.version, 'list of events');
   const { events, next } = await readPageOfEvents(selection, page);
   return { events: toEvents(selection, events), next };
-}
-
-export async function count(selection: Selection, counters: Counters): Promise<number> {
-  if (!selection.version.record.log?.counted) return countEvents(selection);
-  return eventsIn(await totalsOf(selection, counters, 'days'));
 }
 
 export async function dayChart(selection: Selection, counters: Counters): Promise<Answer<'days'>> {

@@ -1,8 +1,10 @@
-import { isEverything } from '../query/predicate';
-import { scan } from '../query/scan';
+import { EVERYTHING, isEverything } from '../query/predicate';
+import { countEvents, scan } from '../query/scan';
 import type { Segment } from '../store/segment';
 import { blockOfSegment } from './case-block';
 import { eachCaseBlock } from './case-order';
+import { cellTest, keepCells, type CellTest } from './cells';
+import { eventsIn } from './charts';
 import { countedTotals } from './counted';
 import type { Counters } from './counters';
 import { countCases, countDays } from './counting';
@@ -22,6 +24,9 @@ export async function totalsOf(analysis: Analysis, counters: Counters, measure: 
   const { version, predicate, perspective } = analysis;
   if (version.record.log?.counted) return countedTotals(analysis, measure);
   const isDefault = perspective.activityKey === '' && (measure === 'days' || perspective.caseKey === '');
+  const cells = measure === 'days' && !isEverything(predicate) ? dayCellTest(analysis) : undefined;
+  if (cells)
+    return keepCells(await totalsOf({ ...analysis, predicate: EVERYTHING }, counters, measure), cells);
   if (!isDefault || !isEverything(predicate))
     return count(analysis, isDefault ? counters : undefined, measure);
 
@@ -33,6 +38,17 @@ export async function totalsOf(analysis: Analysis, counters: Counters, measure: 
     (await count(analysis, counters, measure));
   wholeTotals.set(version.segments, kept.set(key, tally));
   return tally;
+}
+
+function dayCellTest({ version, predicate, perspective }: Analysis): CellTest | undefined {
+  return perspective.activityKey === '' ? cellTest(version, predicate, true) : undefined;
+}
+
+/** From the day counters where the filter is by days and types, and else by a scan. */
+export async function countOf(analysis: Analysis, counters: Counters): Promise<number> {
+  const { version, predicate } = analysis;
+  const usesCounters = version.record.log?.counted || (!isEverything(predicate) && dayCellTest(analysis));
+  return usesCounters ? eventsIn(await totalsOf(analysis, counters, 'days')) : countEvents(analysis);
 }
 
 async function count(analysis: Analysis, counters: Counters | undefined, measure: Measure): Promise<Tally> {
