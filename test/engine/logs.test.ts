@@ -57,6 +57,16 @@ describe('attributes', () => {
     ]);
   });
 
+  test('commas in numbers are read by the whole column', async () => {
+    await load(
+      'case;activity;time;euro;dollar;either\n9;A;2024-01-01;1.234,5;1,234.5;1,234\n9;B;2024-01-02;-1 007;n/a;7',
+    );
+    expect((await events('euro:>1000 dollar:1234.5')).map(({ attributes }) => attributes)).toEqual([
+      { euro: 1234.5, dollar: 1234.5, either: '1,234' },
+    ]);
+    await expect(events('either:>5')).rejects.toThrow('thousands or decimals');
+  });
+
   test('a later import widens a type to text, and undoing it narrows it again', async () => {
     await load('case,activity,time,amount\n9,Open,2024-01-01,lots');
     expect((await events('amount:10'))[0].attributes.amount).toBe('10');

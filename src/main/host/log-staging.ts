@@ -1,18 +1,17 @@
-import type { AttributeType } from '../../shared/log';
 import type { Range } from '../../shared/ranges';
 import type { Notice } from '../../shared/replies';
 import { writeSegment } from '../engine/absorb';
+import type { LogState } from '../engine/query/version';
 import type { SegmentData } from '../engine/store/segment';
 import type { Workspace } from '../engine/workshop';
-import { typeOfAttribute } from '../kinds/log/attributes';
+import { readingsOf } from '../kinds/log/attributes';
 import { toBatches } from '../kinds/log/batch';
 import type { LogRows } from '../kinds/log/log-rows';
 
 /** The rows of one chunk, as segments in scratch. */
 export interface StagedRows {
   segments: SegmentData[];
-  /** Null where the values do not tell, as when all are `NA`. */
-  attributes: [name: string, type: AttributeType | null][];
+  attributes: LogState['attributes'];
   hasStarts: boolean;
   /** Events that start after they end. */
   backwards: number;
@@ -37,7 +36,7 @@ export async function stageLogRows(
     segments.push(await writeSegment(workspace, batch, tailBatchBytes));
   return {
     segments,
-    attributes: [...rows.attributes].map(([name, column]) => [name, typeOfAttribute(column)]),
+    attributes: [...rows.attributes].map(([name, column]) => [name, readingsOf(column)]),
     hasStarts: rows.starts !== undefined,
     backwards:
       rows.starts?.filter((start, row) => start > rows.seconds[row] + rows.nanos[row] / 1e9).length ?? 0,

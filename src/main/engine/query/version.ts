@@ -1,4 +1,3 @@
-import type { AttributeType } from '../../../shared/log';
 import { unite, type Range } from '../../../shared/ranges';
 import { IndexSet, type IndexEntry, type IndexFile } from '../index/index-file';
 import type { Claim } from '../store/claims';
@@ -27,7 +26,8 @@ export interface LogState {
   nextSequence: number;
   /** New whenever events go or the zone changes, since a summary can only be brought forward over added ones. */
   generation: string;
-  attributes: [name: string, type: AttributeType | null][];
+  /** Each with the ways in which all its values can be read. */
+  attributes: [name: string, readings: string[]][];
   hasStarts: boolean;
   /** What can be undone, oldest first. */
   imports: ImportRecord[];

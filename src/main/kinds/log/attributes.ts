@@ -1,10 +1,11 @@
 // Attributes are stored as they were written. A column's type only says how to compare and show them, so a later
 // import can widen it to text and nothing has to be rewritten.
 import type { AttributeType, LogEvent } from '../../../shared/log';
+import type { LogState } from '../../engine/query/version';
 import type { AttributeColumn } from './log-rows';
 
 /** Ways to write "no value" in a column of numbers, booleans or times. In text they are values. */
-const NO_VALUE = /^(NA|N\/A|#N\/A|NaN|nan|null|NULL|None)$/;
+const NO_VALUE = /^(NA|#?N\/A|NaN|null|None)$/i;
 /** No leading zero, which makes `007` an id. */
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 const BOOLEAN = /^(true|false)$/i;
@@ -32,36 +33,62 @@ export function readTime(text: string): number | undefined {
   return Number.isNaN(value) ? undefined : value;
 }
 
-export const READERS: Record<AttributeType, (text: string) => LogEvent['attributes'][string] | undefined> = {
-  number: readNumber,
-  boolean: (text) => (BOOLEAN.test(text) ? text.toLowerCase() === 'true' : undefined),
-  time(text) {
-    const value = readTime(text);
-    return value === undefined ? undefined : new Date(value).toISOString();
+const DECIMAL_COMMA = /^-?(\d+|[1-9]\d{0,2}([.\s]\d{3})+)(,\d+)?$/;
+const THOUSANDS_COMMA = /^-?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/;
+
+/** One way to read all values of a column. */
+export interface Reading {
+  type: AttributeType;
+  read: (text: string) => LogEvent['attributes'][string] | undefined;
+  /** Text that is numbers, but in either of two spellings. */
+  isAmbiguous?: boolean;
+}
+
+/** The names are stored, as the readings that fit every value so far. */
+const READINGS: Record<string, Reading> = {
+  number: { type: 'number', read: readNumber },
+  'decimal comma': {
+    type: 'number',
+    read: (text) =>
+      DECIMAL_COMMA.test(text) ? readNumber(text.replace(/[.\s]/g, '').replace(',', '.')) : undefined,
   },
-  text: (text) => text,
+  'thousands comma': {
+    type: 'number',
+    read: (text) => (THOUSANDS_COMMA.test(text) ? readNumber(text.replaceAll(',', '')) : undefined),
+  },
+  boolean: {
+    type: 'boolean',
+    read: (text) => (BOOLEAN.test(text) ? text.toLowerCase() === 'true' : undefined),
+  },
+  time: {
+    type: 'time',
+    read(text) {
+      const value = readTime(text);
+      return value === undefined ? undefined : new Date(value).toISOString();
+    },
+  },
 };
 
-/** Null if the values do not tell. */
-export function typeOfAttribute({ values, isText }: AttributeColumn): AttributeType | null {
-  if (isText) return 'text';
+export function readingsOf({ values, isText }: AttributeColumn): string[] {
+  if (isText) return [];
   const telling = values.filter((value) => !NO_VALUE.test(value));
-  if (telling.length === 0) return null;
-  return (
-    (['number', 'boolean', 'time'] as const).find((type) =>
-      telling.every((value) => READERS[type](value) !== undefined),
-    ) ?? 'text'
+  return Object.keys(READINGS).filter((name) =>
+    telling.every((value) => READINGS[name].read(value) !== undefined),
   );
 }
 
-type Typed = [name: string, type: AttributeType | null];
+export function chooseReading(fitting: string[]): Reading {
+  // Everything fits a column that has no values, and both commas fit one of values such as 1,234.
+  const isAmbiguous = fitting[0] === 'decimal comma' && fitting[1] === 'thousands comma';
+  const isText = fitting.length === 0 || fitting.length === Object.keys(READINGS).length || isAmbiguous;
+  return isText ? { type: 'text', read: String, isAmbiguous } : READINGS[fitting[0]];
+}
 
-/** In order of first appearance. A column that is two things is text. */
-export function uniteAttributes(attributes: Typed[]): Typed[] {
-  const types = new Map<string, AttributeType | null>();
-  for (const [name, type] of attributes) {
-    const known = types.get(name) ?? null;
-    types.set(name, known && type && known !== type ? 'text' : (known ?? type));
+/** In order of first appearance, each with the readings that fit it everywhere. */
+export function uniteAttributes(attributes: LogState['attributes']): LogState['attributes'] {
+  const united = new Map<string, string[]>();
+  for (const [name, fitting] of attributes) {
+    united.set(name, united.get(name)?.filter((reading) => fitting.includes(reading)) ?? fitting);
   }
-  return [...types];
+  return [...united];
 }

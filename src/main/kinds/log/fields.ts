@@ -1,11 +1,10 @@
-import type { AttributeType } from '../../../shared/log';
 import type { Bound, Term } from '../../../shared/query/filter';
 import { badQuery } from '../../../shared/query/tokens';
 import type { Field } from '../../engine/query/bind';
 import { inSeconds, intervalOf, timeReader } from '../../engine/query/intervals';
 import type { Predicate } from '../../engine/query/predicate';
 import type { ColumnRef } from '../../engine/store/schema';
-import { READERS, readTime } from './attributes';
+import { readTime, type Reading } from './attributes';
 
 type RangeTerm = Extract<Term, { op: 'range' }>;
 
@@ -53,10 +52,14 @@ export function textField(ref: ColumnRef, foldsCase = false): Field {
   };
 }
 
-export function attributeField(ref: ColumnRef, type: AttributeType, zone: string): Field {
-  if (type === 'text') return textField(ref);
-  const read = READERS[type];
+export function attributeField(ref: ColumnRef, { type, read, isAmbiguous }: Reading, zone: string): Field {
   return (term) => {
+    if (isAmbiguous && term.op === 'range') {
+      throw badQuery(
+        `"${term.field}" has values such as 1,234, whose comma may mark thousands or decimals. Save it with a decimal point.`,
+      );
+    }
+    if (type === 'text') return textField(ref)(term);
     if (term.op === 'has') return textPasses(ref, (text) => read(text) !== undefined);
     if (type === 'time') {
       const [from, before] = inSeconds(intervalOf(term, timeReader(zone)));
@@ -67,9 +70,14 @@ export function attributeField(ref: ColumnRef, type: AttributeType, zone: string
       });
     }
     if (term.op === 'prefix') return textField(ref)(term);
-    if (term.op === 'range' && type === 'number' && isNumeric(term))
-      return textPasses(ref, within(term, toNumeric));
-    const wanted = term.op === 'equals' ? read(term.value) : undefined;
+    if (term.op === 'range' && type === 'number' && isNumeric(term)) {
+      const holds = within(term, toNumeric);
+      return textPasses(ref, (text) => holds(String(read(text))));
+    }
+    // A query spells numbers with a point, whatever the file did.
+    const readWanted =
+      type === 'number' ? (text: string) => (toNumeric(text) === undefined ? undefined : Number(text)) : read;
+    const wanted = term.op === 'equals' ? readWanted(term.value) : undefined;
     if (wanted === undefined)
       throw badQuery(
         `"${term.field}" takes ${type === 'number' ? 'numbers, such as 5 or 2.5' : 'true or false'}.`,

@@ -14,7 +14,7 @@ import type { DatasetRecord, Version } from '../../engine/query/version';
 import type { ColumnRef } from '../../engine/store/schema';
 import type { StoredRow } from '../../engine/store/stored-row';
 import { unknownViewField, type Dialect, type Kind, type View, type ViewRequest } from '../kind';
-import { READERS } from './attributes';
+import { chooseReading } from './attributes';
 import { attributeField, textField, textPasses, wordsTest } from './fields';
 import { foldId } from './folding';
 import { attributeColumn, CASE, logSchema } from './schema';
@@ -47,9 +47,10 @@ export function secondsToIso(seconds: number): string {
 
 function dialectOf({ log, zone }: DatasetRecord): Dialect {
   const tag = log?.tag ?? 0;
-  const attributes = (log?.attributes ?? []).map(([name, type]): Attribute => ({
+  const readings = (log?.attributes ?? []).map(([, fitting]) => chooseReading(fitting));
+  const attributes = (log?.attributes ?? []).map(([name], at): Attribute => ({
     name,
-    type: type ?? 'text',
+    type: readings[at].type,
     field: BUILT_IN.includes(name) || name.startsWith('attr.') ? `attr.${name}` : name,
   }));
   const columns = attributes.map(({ name }) => attributeColumn(name));
@@ -66,8 +67,9 @@ function dialectOf({ log, zone }: DatasetRecord): Dialect {
     ['time', timeField(logSchema, zone)],
     ['id', idField],
   ]);
-  attributes.forEach(({ name, type, field }, at) => {
-    for (const alias of [`attr.${name}`, field]) fields.set(alias, attributeField(columns[at], type, zone));
+  attributes.forEach(({ name, field }, at) => {
+    for (const alias of [`attr.${name}`, field])
+      fields.set(alias, attributeField(columns[at], readings[at], zone));
   });
   const searched = [logSchema.type, CASE, ...columns];
 
@@ -93,7 +95,7 @@ function dialectOf({ log, zone }: DatasetRecord): Dialect {
       const known: [string, LogEvent['attributes'][string]][] = [];
       for (let at = 0; at < attributes.length; at++) {
         const text = row.bytes(columns[at].column)?.toString();
-        const value = text === undefined ? undefined : READERS[attributes[at].type](text);
+        const value = text === undefined ? undefined : readings[at].read(text);
         if (value !== undefined) known.push([attributes[at].name, value]);
       }
       const time = toIso(row.key[0], row.key[1]);
