@@ -148,9 +148,9 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
   test('the whole graph starts small, says what it hides, and grows on request', async () => {
     await openUrl(page, '#/mainnet/graph');
     await page.getByText(`of ${new Set(logs.map(({ topics }) => topics[0])).size} activities`).waitFor();
+    await page.locator('.graph-box').first().waitFor();
     await explorer.screenshot('mainnet-graph');
 
-    await page.locator('.graph-box').first().waitFor();
     expect(await page.locator('.graph-box').count()).toBeLessThan(20);
     await page.getByRole('slider', { name: 'Activities' }).fill('25');
     await expect.poll(() => page.locator('.graph-box').count(), PATIENCE).toBeGreaterThan(25);
