@@ -1,4 +1,4 @@
-import { toErrorData, WakelineError, type ErrorData, type Outcome } from '../../shared/errors';
+import { reasonOf, WakelineError, type ErrorData, type Outcome } from '../../shared/errors';
 import type { Channel, Message } from './protocol';
 
 /** The outcome of a request that the server never began, so that it is safe to send elsewhere. */
@@ -55,7 +55,7 @@ export class ChannelClient {
       try {
         this.channel.send({ type: 'request', id, method, params });
       } catch (error) {
-        settle({ error: { code: 'BAD_REQUEST', message: toErrorData(error).message } });
+        settle({ error: { code: 'BAD_REQUEST', message: reasonOf(error) } });
       }
     });
   }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { toErrorData } from '../../shared/errors';
+import { reasonOf } from '../../shared/errors';
 import { builtPath } from '../api/paths';
 import { findElectron } from './electron-binary';
 import { watchForInterrupt } from './interrupt';
@@ -49,7 +49,7 @@ async function runElectron(binary: string, store: string): Promise<string | unde
   try {
     ending = (await once(electron, 'close')) as typeof ending;
   } catch (error) {
-    return `Electron did not start (${toErrorData(error).message})`;
+    return `Electron did not start (${reasonOf(error)})`;
   }
   const [status, killedBy] = ending;
   const failed = status !== 0 && !signal.aborted;

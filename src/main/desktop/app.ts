@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog, type BrowserWindow } from 'electron';
-import { toErrorData } from '../../shared/errors';
+import { reasonOf } from '../../shared/errors';
 import type { ChannelClient } from '../api/channel-client';
 import { startEngineThread } from '../api/engine-client';
 import { storeDirectory, storeId } from '../api/paths';
@@ -57,7 +57,7 @@ export function startApp(): void {
   engine.ready.catch(async (error: unknown) => {
     // Before `ready`, Linux would write the dialog to stderr.
     await app.whenReady();
-    dialog.showErrorBox('Wakeline cannot open its store', `${store}\n\n${toErrorData(error).message}`);
+    dialog.showErrorBox('Wakeline cannot open its store', `${store}\n\n${reasonOf(error)}`);
     app.exit(1);
   });
 }

@@ -11,7 +11,7 @@ import { planSlices, readLoad, type Piece } from './slices';
 import { STORED } from './store/batch';
 import type { Claim, Fact } from './store/claims';
 import { conflict, describeOrigin, type Statement } from './store/conflict';
-import { dataOf, type Segment, type SegmentData } from './store/segment';
+import { dataOf, filesOf, type Segment, type SegmentData } from './store/segment';
 import type { SegmentEntry } from './store/segment-writer';
 import type { EngineTasks } from './tasks';
 import type { RepeatedKey } from './unique-keys';
@@ -134,7 +134,7 @@ export function commit(
         const entry = replaced.get(segment);
         return entry === undefined ? segment : entry ? dataset.open({ ...segment.data, entry }) : [];
       });
-      await dataset.withProvisional(scratch, added, async () => {
+      await dataset.withProvisional(scratch, filesOf(added), async () => {
         const repeat = await steps.findRepeat(added.map(dataset.open), version.withSegments(others));
         if (repeat) throw await repeatError(version, repeat, steps, provenance);
         await dataset.publish(() => ({ record, added, replaced }));

@@ -20,9 +20,8 @@ export interface StoreParts {
   onChange(): void;
 }
 
-/** One atomic step. New files wait in `scratch`. */
+/** One atomic step. Its new files are in place already: see `withProvisional`. */
 export interface Change {
-  scratch?: string;
   /** Null deletes the dataset. */
   record?: DatasetRecord | null;
   added?: SegmentData[];
@@ -38,7 +37,7 @@ export interface Change {
 
 type SegmentRecord = SegmentEntry & { inTail: boolean };
 
-const indexFile = ({ type, id }: IndexEntry): string => fileName(type, id);
+export const indexFile = ({ type, id }: IndexEntry): string => fileName(type, id);
 
 /** A dataset's current version, and the only code that changes it. */
 export class Dataset {
@@ -94,9 +93,8 @@ export class Dataset {
 
   readonly open = (data: SegmentData): Segment => new Segment(this.schema, this.parts.storage, data);
 
-  /** Lets `work` read the new segments in `scratch` like any other. Those that it does not commit are deleted. */
-  async withProvisional<T>(scratch: string, segments: SegmentData[], work: () => Promise<T>): Promise<T> {
-    const files = filesOf(segments);
+  /** Moves new files out of `scratch`, so that `work` can read and commit them. Those that it does not commit are deleted. */
+  async withProvisional<T>(scratch: string, files: string[], work: () => Promise<T>): Promise<T> {
     try {
       await this.parts.folders.adopt(scratch, files);
       return await work();
@@ -119,9 +117,6 @@ export class Dataset {
         throw new WakelineError('CONFLICT', `The name "${this.name}" was taken meanwhile.`);
       const change = derive(this.version);
       if (!change) return;
-      const { scratch, added = [], index } = change;
-      if (scratch)
-        await this.parts.folders.adopt(scratch, [...filesOf(added), ...(index ? [indexFile(index)] : [])]);
       await this.parts.catalog.write(this.name, catalogWrites(change)).catch((error: unknown) => {
         this.mayHaveCommitted = true;
         throw error;

@@ -13,7 +13,7 @@ import { anyOf, EVERYTHING, type Predicate } from './query/predicate';
 import { scan } from './query/scan';
 import { Version, type DatasetRecord, type ImportRecord, type LogState } from './query/version';
 import { eventTable, KEY } from './store/schema';
-import { dataOf, type Segment, type SegmentData } from './store/segment';
+import { dataOf, filesOf, type Segment, type SegmentData } from './store/segment';
 import type { EngineTasks } from './tasks';
 import type { Workshop } from './workshop';
 
@@ -78,7 +78,7 @@ export class LogWriter {
   }
 
   add(incoming: Incoming): Promise<LogCommitted> {
-    return this.dataset.withProvisional(this.workshop.job.scratch, incoming.segments, async () => {
+    return this.dataset.withProvisional(this.workshop.job.scratch, filesOf(incoming.segments), async () => {
       const { schema, segments: stored, indexes } = this.version;
       const arrived = incoming.segments.map(this.dataset.open);
       const before = new Version(schema, incoming.record, [], indexes);
@@ -267,7 +267,7 @@ export class LogWriter {
     const old = new Set(known);
     return this.dataset.withProvisional(
       this.workshop.job.scratch,
-      dataOf(segments.filter((segment) => !old.has(segment))),
+      filesOf(dataOf(segments.filter((segment) => !old.has(segment)))),
       work,
     );
   }

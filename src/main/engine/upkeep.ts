@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { Mutex } from 'async-mutex';
 import { reasonOf } from '../../shared/errors';
-import type { Dataset } from './dataset';
+import { indexFile, type Dataset } from './dataset';
 import { indexTypes, nextIndexStep, type IndexStep } from './index/index-plan';
 import type { IndexEntry } from './index/index-file';
 import type { Chores } from './index/scheduler';
 import { pickTier, takeWhatFits } from './index/tiers';
 import { isSummaryBehind } from './mining/summary';
 import type { Version } from './query/version';
-import { dataOf, type Segment } from './store/segment';
+import { dataOf, filesOf, type Segment } from './store/segment';
 import { fill, type Settings } from './store/settings';
 import type { EngineTasks } from './tasks';
 import type { Workshop } from './workshop';
@@ -98,9 +98,10 @@ export class Upkeep implements Chores {
     const added = await workshop.run('rewrite', dataOf(segments));
     const replaced = new Map(segments.map((segment) => [segment, null]));
     // A commit in the meantime may have hidden some of these rows, and the copy would bring them back.
-    await this.dataset.writer.runExclusive(() =>
-      this.dataset.publish((current) =>
-        allLive(current, segments) ? { scratch: workshop.job.scratch, added, replaced } : undefined,
+    const { dataset } = this;
+    await dataset.withProvisional(workshop.job.scratch, filesOf(added), () =>
+      dataset.writer.runExclusive(() =>
+        dataset.publish((current) => (allLive(current, segments) ? { added, replaced } : undefined)),
       ),
     );
   }
@@ -113,10 +114,9 @@ export class Upkeep implements Chores {
     const input = { id: randomUUID(), type, segments: dataOf(step.segments) };
     const index = step.segments.length > 0 ? await workshop.run('buildIndex', input) : undefined;
     // It stays right whatever was hidden or dropped meanwhile, as long as there is a dataset to hold it.
-    await this.dataset.publish(() =>
-      this.dataset.exists
-        ? { scratch: workshop.job.scratch, index, droppedIndexes: step.replaces }
-        : undefined,
+    const { dataset } = this;
+    await dataset.withProvisional(workshop.job.scratch, index ? [indexFile(index)] : [], () =>
+      dataset.publish(() => (dataset.exists ? { index, droppedIndexes: step.replaces } : undefined)),
     );
   }
 

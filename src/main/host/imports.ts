@@ -12,6 +12,7 @@ import { importLog } from './log-imports';
 import { findKind, previewFiles } from './preview';
 import { listEvents } from './queries';
 import { select } from './selection';
+import { NO_FILES } from './stage-files';
 import type { Tasks } from './tasks';
 
 type ImportRequest = Request<'import'>;
@@ -72,8 +73,7 @@ export function importFiles(host: Host, request: ImportRequest, signal: AbortSig
   const { engine } = host;
   return inJob(host, request, signal, async (control) => {
     const inputs = await listInputs(request.paths);
-    if (inputs.length === 0)
-      throw new WakelineError('BAD_FILE', 'There is no file to import in that folder.');
+    if (inputs.length === 0) throw new WakelineError('BAD_FILE', NO_FILES);
     const kind = await kindOf(engine, inputs, request, control.signal);
     return engine.inWorkshop(kind, (workshop: Workshop<Tasks>) =>
       (kind === 'log' ? importLog : importChain)(engine, workshop, inputs, request, control),

@@ -43,12 +43,6 @@ export function importLog(
       control,
     );
     const segments = staged.flatMap((each) => each.segments);
-    if (segments.length === 0) {
-      throw new WakelineError(
-        'BAD_FILE',
-        `There is nothing to import. ${notices[0]?.message ?? `${inputs[0].name} holds no events.`}`,
-      );
-    }
     control.report('merging', 0);
 
     const log = {

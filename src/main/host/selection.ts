@@ -53,7 +53,8 @@ export async function bindSelection(
     if (rest.op !== 'case' && rest.field === 'activity') return perspective.activityField(rest);
     requireEvents(version, 'tests of whole cases');
     contexts.push(context);
-    const bindStep = (step: Filter): Promise<Predicate> => bind(step, dialect.vocabulary, bindRest, context);
+    const bindStep = (step: Filter): Promise<Predicate> =>
+      bind(step, dialect.vocabulary, bindRest, () => context);
     return bindCaseFilter({ ...analysis, predicate: context }, rest, perspective.nameType, bindStep);
   };
   const predicate = await bind(filter, dialect.vocabulary, bindRest);

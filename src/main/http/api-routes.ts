@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { toErrorData, unwrap, WakelineError, type ErrorCode } from '../../shared/errors';
+import { reasonOf, unwrap, WakelineError, type ErrorCode } from '../../shared/errors';
 import type { Service } from '../api/service';
 import { Downloads } from './downloads';
 import { namesPaths, Uploads } from './uploads';
@@ -11,7 +11,7 @@ function parseParams(body = ''): unknown {
   try {
     return body.trim() === '' ? {} : JSON.parse(body);
   } catch (error) {
-    throw new WakelineError('BAD_REQUEST', `The body is not JSON: ${toErrorData(error).message}`);
+    throw new WakelineError('BAD_REQUEST', `The body is not JSON: ${reasonOf(error)}`);
   }
 }
 

@@ -12,7 +12,7 @@ import type { Segment } from '../store/segment';
 import { numbersOf, timesOf, typeMapper, typesOf, type CaseBlock } from './case-block';
 import type { Analysis } from './perspective';
 import { Shelf } from './shelf';
-import { Tally } from './tally';
+import { TypeTable } from './type-table';
 
 /** A scan gives way between blocks, and a block's filtered copy has to fit in the arena. */
 const BLOCK_EVENTS = 1 << 17;
@@ -44,7 +44,7 @@ export async function* sortByCase(
 ): AsyncGenerator<SortedBlock> {
   const parts = Array.from({ length: Math.ceil(count / analysis.settings.sortRows) || 1 }, (): Piece[] => []);
   const shelf = new Shelf(analysis.storage.directory, parts.length > 1);
-  const typeTable = new Tally();
+  const typeTable = new TypeTable();
   try {
     await scan(analysis, (segment, rows) => deal(analysis, cases, segment, rows, typeTable, shelf, parts));
     const types = { typeCount: typeTable.types.length, typeOf: (id: number): string => typeTable.types[id] };
@@ -81,7 +81,7 @@ function deal(
   dimension: Dimension,
   segment: Segment,
   rows: Uint32Array,
-  typeTable: Tally,
+  typeTable: TypeTable,
   shelf: Shelf,
   parts: Piece[][],
 ): void {

@@ -2,6 +2,7 @@ import { readNumbers, writeNumbers, type NumberLayout } from '../store/number-co
 import type { PageWriter } from '../store/paged-file';
 import type { ByteSource } from '../store/storage';
 import { PairTable } from './pair-table';
+import { TypeTable } from './type-table';
 
 /** In place of a type: what precedes a case's first event and follows its last. */
 export const BOUNDARY = -1;
@@ -22,23 +23,17 @@ export interface TallyLayout {
 }
 
 /** Counts that add up over cases. Every chart and counter is one of these, filled more or less. */
-export class Tally {
-  /** Values in plain hex; the empty one stands for none. A type's id is its position. */
-  readonly types: string[] = [];
+export class Tally extends TypeTable {
   /** By (type, next type), where the first may be `EVENTS` and either may be `BOUNDARY`. */
   readonly pairs = new PairTable(COLUMNS.length);
   /** By (day, row of `pairs`). A relation is dated by its later event. */
   readonly daily = new PairTable(COLUMNS.length);
   /** For each type, its `EVENTS` row. */
   readonly eventRows: number[] = [];
-  private readonly ids = new Map<string, number>();
 
-  idOf(type: string): number {
-    let id = this.ids.get(type);
-    if (id === undefined) {
-      this.ids.set(type, (id = this.types.push(type) - 1));
-      this.eventRows.push(this.pairs.rowOf(EVENTS, id));
-    }
+  override idOf(type: string): number {
+    const id = super.idOf(type);
+    this.eventRows[id] ??= this.pairs.rowOf(EVENTS, id);
     return id;
   }
 

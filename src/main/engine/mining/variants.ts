@@ -6,7 +6,7 @@ import { toLabels, type NameType } from './charts';
 import { PairTable } from './pair-table';
 import type { Analysis } from './perspective';
 import { meanAndTotal } from './spread';
-import { Tally } from './tally';
+import { TypeTable } from './type-table';
 
 const ROOT = -1;
 const [CASES, TIMED, SECONDS] = [0, 1, 2];
@@ -18,7 +18,7 @@ export async function variantsOf(
 ): Promise<Omit<Replies['variants'], keyof Gaps>> {
   // A tree of prefixes: a row is (the prefix before it, a type), and a variant is a row at which cases end.
   const prefixes = new PairTable(3);
-  const typeTable = new Tally();
+  const typeTable = new TypeTable();
   await eachCaseBlock(analysis, (block) => {
     const { offsets, types } = block;
     const times = block.times();

@@ -16,20 +16,19 @@ export type CaseFilter = Extract<Filter, { op: 'case' }> | Term;
 /** `context` selects the events that the test sees: what the terms to its left have let through. */
 export type BindCases = (filter: CaseFilter, context: Predicate) => Promise<Predicate>;
 
+/** `context` is asked for only by a test of whole cases, so a long query does not build one for every term. */
 export async function bind(
   filter: Filter,
   vocabulary: Vocabulary,
   bindCases: BindCases,
-  context: Predicate = EVERYTHING,
+  context: () => Predicate = () => EVERYTHING,
 ): Promise<Predicate> {
   switch (filter.op) {
     case 'and':
     case 'or': {
       const operands: Predicate[] = [];
-      for (const operand of filter.operands) {
-        const seen = filter.op === 'and' ? allOf(context, ...operands) : context;
-        operands.push(await bind(operand, vocabulary, bindCases, seen));
-      }
+      const seen = filter.op === 'and' ? (): Predicate => allOf(context(), ...operands) : context;
+      for (const operand of filter.operands) operands.push(await bind(operand, vocabulary, bindCases, seen));
       return filter.op === 'and' ? allOf(...operands) : anyOf(operands);
     }
     case 'not':
@@ -37,8 +36,8 @@ export async function bind(
     case 'words':
       return vocabulary.words(filter.text);
     case 'case':
-      return bindCases(filter, context);
+      return bindCases(filter, context());
     default:
-      return vocabulary.fields.get(filter.field)?.(filter) ?? bindCases(filter, context);
+      return vocabulary.fields.get(filter.field)?.(filter) ?? bindCases(filter, context());
   }
 }
