@@ -1,24 +1,41 @@
+import type { AnnotationReplies } from './annotations';
+import type { BlockId, Fork } from './chain';
+import type { ChartReplies } from './charts';
 import type { EvmBlock, EvmEvent, EvmTransaction } from './evm';
 import type { Attribute, LogEvent, LogPreview } from './log';
 import type { Range } from './ranges';
+import type { SavedViewReplies } from './saved-views';
+import type { Explanation, SearchReplies } from './search';
+import type { ServingReplies } from './serving';
+import type { SourceReplies } from './sources';
+import type { StarknetBlock, StarknetEvent, StarknetTransaction } from './starknet';
+import type { Retention, StoreReplies } from './store';
 
-export type Event = EvmEvent | LogEvent;
+export type Event = EvmEvent | StarknetEvent | LogEvent;
+export type KindName = 'evm' | 'starknet' | 'log';
 
 /** Blocks whose matching events may be missing from the store. `partial` says that there are some. A log has none. */
 export interface Gaps {
   gaps: Range[];
   partial: boolean;
+  /** Only if it was asked for. */
+  explain?: Explanation;
 }
 
 export interface DatasetSummary extends RowCounts {
   name: string;
-  kind: 'evm' | 'log';
+  kind: KindName;
   /** Made by the demo generator: not real data. */
   generated: boolean;
-  /** These three are null in a log. */
-  chainId: number | null;
+  /** These three are null in a log. A Starknet chain's id is a name, such as SN_MAIN. */
+  chainId: number | string | null;
   firstBlock: number | null;
   lastBlock: number | null;
+  /** As the source last stated it. */
+  finalized: BlockId | null;
+  /** The latest, newest first. */
+  forks: Fork[];
+  retention: Retention | null;
   /** ISO UTC. */
   firstTime: string | null;
   lastTime: string | null;
@@ -36,6 +53,8 @@ export interface DatasetSummary extends RowCounts {
   revision: string;
   /** Background work is outstanding. Answers are complete meanwhile, only slower. */
   indexing: boolean;
+  /** The share of the events that indexes cover, from 0 to 1. */
+  indexed: number;
   /** The field names that a query may use. */
   fields: string[];
   /** What may serve as the case and as the activity. The first of each is the default. */
@@ -163,25 +182,33 @@ export interface ImportReport extends Gaps {
 export interface Job {
   job: string;
   dataset: string;
-  phase: 'reading' | 'merging' | 'writing';
+  phase: 'reading' | 'merging' | 'writing' | 'scanning';
   /** Of this phase, from 0 to 1. */
   progress: number;
 }
 
-export interface Replies {
+export interface Replies
+  extends
+    AnnotationReplies,
+    ChartReplies,
+    SavedViewReplies,
+    SearchReplies,
+    ServingReplies,
+    SourceReplies,
+    StoreReplies {
   datasets: { datasets: DatasetSummary[] };
   resolve: { matches: Match[] };
   block: Gaps & {
-    block: EvmBlock;
+    block: EvmBlock | StarknetBlock;
     /** One page of the `storedTransactions`, in block order. */
-    transactions: EvmTransaction[];
+    transactions: (EvmTransaction | StarknetTransaction)[];
     storedTransactions: number;
     events: number;
     /** The nearest stored blocks. */
     previous: number | null;
     next: number | null;
   };
-  transaction: Gaps & { transaction: EvmTransaction };
+  transaction: Gaps & { transaction: EvmTransaction | StarknetTransaction };
   events: Gaps & { events: Event[]; next: string | null };
   count: Gaps & { count: number };
   days: Gaps & { days: Day[]; undated: number; labels: Record<string, string> };
@@ -203,7 +230,7 @@ export interface Replies {
   };
   stats: Gaps & Stats;
   export: Gaps & { path: string; format: string; events: number; bytes: number };
-  preview: { kind: 'evm' } | LogPreview;
+  preview: { kind: 'evm' | 'starknet' } | LogPreview;
   undo: { dataset: DatasetSummary; removed: number; restored: number };
   configure: { dataset: DatasetSummary };
   import: ImportReport;
@@ -211,6 +238,4 @@ export interface Replies {
   demo: ImportReport & { hash: string };
   jobs: { jobs: Job[] };
   cancel: { cancelled: boolean };
-  compact: { dataset: DatasetSummary };
-  delete: { deleted: string };
 }

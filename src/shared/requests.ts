@@ -1,67 +1,23 @@
 import * as v from 'valibot';
-
-export const MAX_PAGE = 10_000;
-
-const dataset = v.pipe(
-  v.string(),
-  v.regex(/^[\w-]{1,48}$/, 'a dataset name is 1 to 48 letters, digits, "_" or "-"'),
-);
-const wholeNumber = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-const limit = v.optional(v.pipe(wholeNumber, v.minValue(1), v.maxValue(MAX_PAGE)), 100);
-const offset = v.optional(wholeNumber, 0);
-const name = v.pipe(v.string(), v.minLength(1, 'it is empty'));
-const zone = v.pipe(v.string(), v.check(isZone, 'a zone is a name such as Europe/Berlin or UTC'));
-
-function isZone(timeZone: string): boolean {
-  try {
-    return new Intl.DateTimeFormat('en', { timeZone }) instanceof Intl.DateTimeFormat;
-  } catch {
-    return false;
-  }
-}
-
-/** Which events, and what counts as their case and activity. */
-const selected = {
+import { annotationRequests } from './annotations';
+import { chartRequests } from './charts';
+import {
   dataset,
-  query: v.optional(v.string(), ''),
-  /** Keeps the whole cases that have an event which matches this query. `query` then selects among their events. */
-  cases: v.optional(v.string()),
-  /** One of the dataset's `caseFields`. */
-  case: v.optional(name),
-  /** On a chain: a case field for each type (id or label). Other types use `case`, or else are left out. */
-  caseByType: v.optional(v.record(v.string(), name)),
-  /** One of the dataset's `activityFields`. */
-  activity: v.optional(name),
-  /** Case ids that differ only in letter case are one. */
-  foldCase: v.optional(v.boolean()),
-};
-const selection = v.strictObject(selected);
-
-/**
- * The absolute path of a file or folder. `name` stands for the path in messages. A file `inFolder` came with a
- * folder, and is skipped if it holds nothing to import.
- */
-const path = v.union([
-  v.string(),
-  v.strictObject({ path: v.string(), name: v.string(), inFolder: v.optional(v.boolean()) }),
-]);
-const paths = v.pipe(v.array(path), v.minLength(1, 'name at least one file or folder'));
-
-/** How the files of an event log are read. Columns go by name, or in JSON by path. */
-const logReading = {
-  case: v.optional(name),
-  /** Several columns are joined with "+". */
-  activity: v.optional(v.union([name, v.pipe(v.array(name), v.minLength(1))])),
-  time: v.optional(name),
-  /** When each activity began. `time` is then when it ended. */
-  start: v.optional(name),
-  timeFormat: v.optional(name),
-  /** Of times that state none. By default the dataset's; a new dataset takes this one. */
-  zone: v.optional(zone),
-  encoding: v.optional(name),
-  sheet: v.optional(name),
-  activityPrefix: v.optional(v.string()),
-};
+  job,
+  limit,
+  logReading,
+  offset,
+  paths,
+  selected,
+  selection,
+  wholeNumber,
+  zone,
+} from './params';
+import { savedViewRequests } from './saved-views';
+import { searchRequests } from './search';
+import { servingRequests } from './serving';
+import { sourceRequests } from './sources';
+import { storeRequests } from './store';
 
 export const EXPORT_FORMATS = [
   'csv',
@@ -74,8 +30,6 @@ export const EXPORT_FORMATS = [
   'svg',
   'png',
 ] as const;
-/** Chosen by the caller, to find its work in `jobs` and to `cancel` it. */
-const job = v.pipe(v.string(), v.maxLength(100));
 
 /** What each method accepts, at every door. */
 export const requests = {
@@ -108,7 +62,6 @@ export const requests = {
     ...selected,
     path: v.string(),
     format: v.optional(v.picklist(EXPORT_FORMATS)),
-    job: v.optional(job),
   }),
   /** What an import of these files would find, from the start of the first. */
   preview: v.strictObject({ paths, ...logReading }),
@@ -141,8 +94,13 @@ export const requests = {
   /** Takes back a log's latest import. */
   undo: v.strictObject({ dataset }),
   configure: v.strictObject({ dataset, zone: v.optional(zone), keepEvents: v.optional(v.literal(false)) }),
-  compact: v.strictObject({ dataset }),
-  delete: v.strictObject({ dataset }),
+  ...annotationRequests,
+  ...chartRequests,
+  ...savedViewRequests,
+  ...searchRequests,
+  ...servingRequests,
+  ...sourceRequests,
+  ...storeRequests,
 };
 
 export type Method = keyof typeof requests;

@@ -194,7 +194,11 @@ test('every answer on a log equals a naive scan, whatever came late, overlapped 
             await expectOutcome(done, repeats > 0 && !action.onOverlap ? `${repeats} of` : 'imported');
           }
           if (action.do === 'upkeep')
-            for (let n = 0; n < action.steps && (await store.host.engine.upkeepOf(dataset).work(false)); n++);
+            for (
+              let n = 0;
+              n < action.steps && (await store.host.engine.upkeepOf(dataset).work('routine'));
+              n++
+            );
           if (action.do === 'compact') await store.call('compact', { dataset });
           if (action.do === 'restart') await store.restart();
           if (action.do === 'zone')

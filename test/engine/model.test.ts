@@ -113,7 +113,8 @@ test('every answer equals a naive scan, whatever was appended, sealed, indexed o
     const naive = new NaiveStore();
     const append = (batch) =>
       store.host.engine.append(store.host.engine.datasetFor(dataset, 'evm'), batch, provenance);
-    const upkeep = (thorough: boolean) => store.host.engine.upkeepOf(dataset).work(thorough);
+    const upkeep = (thorough: boolean) =>
+      store.host.engine.upkeepOf(dataset).work(thorough ? 'thorough' : 'routine');
     try {
       await append(toBatch([]));
       for (const { action, query, limit } of steps) {

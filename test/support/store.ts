@@ -86,7 +86,7 @@ export class TestStore {
   }
 
   async finishIndexing(dataset: string) {
-    while (await this.host.engine.upkeepOf(dataset).work(false));
+    while (await this.host.engine.upkeepOf(dataset).work('routine'));
   }
 
   async remove() {

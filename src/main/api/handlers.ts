@@ -1,15 +1,17 @@
-import type { Replies } from '../../shared/replies';
-import type { Method, Request } from '../../shared/requests';
 import { countOf } from '../engine/mining/totals';
 import type { Host } from '../host/host';
 import { block, resolve, transaction } from '../host/lookups';
 import * as queries from '../host/queries';
 import { select } from '../host/selection';
 import { summarise } from '../host/summaries';
-
-export type Handlers = {
-  [M in Method]: (request: Request<M>, signal: AbortSignal) => Replies[M] | Promise<Replies[M]>;
-};
+import { annotationHandlers } from './handlers/annotations';
+import { chartHandlers } from './handlers/charts';
+import { savedViewHandlers } from './handlers/saved-views';
+import { searchHandlers } from './handlers/search';
+import { servingHandlers } from './handlers/serving';
+import { sourceHandlers } from './handlers/sources';
+import { storeHandlers } from './handlers/store';
+import type { Handlers } from './handlers/types';
 
 // Loaded on demand, so that a lookup from the command line starts quickly.
 const imports = (): Promise<typeof import('../host/imports')> => import('../host/imports');
@@ -45,13 +47,12 @@ export function createHandlers(host: Host): Handlers {
     configure: async (request, signal) => (await logs()).configure(engine, request, signal),
     jobs: () => ({ jobs: jobs.list() }),
     cancel: ({ job }) => ({ cancelled: jobs.cancel(job) }),
-    async compact({ dataset }, signal) {
-      while (await engine.upkeepOf(dataset).work(true)) signal.throwIfAborted();
-      return { dataset: summarise(engine, dataset) };
-    },
-    async delete({ dataset }) {
-      await engine.delete(dataset);
-      return { deleted: dataset };
-    },
+    ...annotationHandlers(host),
+    ...chartHandlers(host),
+    ...savedViewHandlers(host),
+    ...searchHandlers(host),
+    ...servingHandlers(host),
+    ...sourceHandlers(host),
+    ...storeHandlers(host),
   };
 }

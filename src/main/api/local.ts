@@ -2,7 +2,8 @@ import * as v from 'valibot';
 import { toOutcome, WakelineError, type Outcome } from '../../shared/errors';
 import { requests, type Method, type Request } from '../../shared/requests';
 import { openHost, type Host } from '../host/host';
-import { createHandlers, type Handlers } from './handlers';
+import { createHandlers } from './handlers';
+import type { Handlers } from './handlers/types';
 import type { Service } from './service';
 
 const isMethod = (name: string): name is Method => Object.hasOwn(requests, name);

@@ -9,7 +9,7 @@ import { settingsOf } from './session';
 
 /** Loaded only when needed, since it brings the validator with it. */
 const pageSize = async (wanted: number): Promise<number> =>
-  Math.min(wanted, (await import('../../shared/requests')).MAX_PAGE);
+  Math.min(wanted, (await import('../../shared/params')).MAX_PAGE);
 
 export async function fetchEvents(service: Service, params: Params<'events'>): Promise<Replies['events']> {
   const { limit } = params;

@@ -1,10 +1,12 @@
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
+import { addAnnotationCommands } from './annotation-commands';
 import { portNumber } from './arguments';
 import { addImportCommands } from './import-commands';
 import { addQueryCommands } from './query-commands';
 import { addReadCommands } from './read-commands';
 import { settingsOf } from './session';
+import { addSourceCommands } from './source-commands';
 import { addUpkeepCommands } from './upkeep-commands';
 
 function createProgram(): Command {
@@ -27,8 +29,10 @@ function createProgram(): Command {
       await serve(settingsOf(command), port);
     });
   addImportCommands(program);
+  addSourceCommands(program);
   addReadCommands(program);
   addQueryCommands(program);
+  addAnnotationCommands(program);
   addUpkeepCommands(program);
   return program;
 }

@@ -1,18 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { unite, type Range } from '../../shared/ranges';
+import type { BlockId } from '../../shared/chain';
 import { WakelineError } from '../../shared/errors';
 import type { Absorbed } from './absorb';
 import type { Dataset } from './dataset';
+import { forkAt, startOver, type Drop, type Replacements } from './drops';
 import { keyRuns } from './index/key-run';
 import { takeWhatFits } from './index/tiers';
-import type { DatasetRecord, Version, VersionData } from './query/version';
+import type { DatasetRecord } from './query/record';
+import type { Version, VersionData } from './query/version';
 import { planSlices, readLoad, type Piece } from './slices';
 import { STORED } from './store/batch';
 import type { Claim, Fact } from './store/claims';
 import { conflict, describeOrigin, type Statement } from './store/conflict';
 import { dataOf, filesOf, type Segment, type SegmentData } from './store/segment';
-import type { SegmentEntry } from './store/segment-writer';
 import type { EngineTasks } from './tasks';
 import type { RepeatedKey } from './unique-keys';
 import type { Workshop } from './workshop';
@@ -28,6 +30,18 @@ export interface Provenance {
   /** For each input of an origin, what stands before the line in a message, such as "logs.csv, line". */
   inputLabels: string[];
   generated?: boolean;
+  /** Set by a source that follows a chain. Its hashes are not searched for elsewhere: the links vouch for them. */
+  following?: Following;
+}
+
+export interface Following {
+  /** The stored groups from this one on are dropped in the same step. */
+  forkFrom?: number;
+  /** The chain is another: everything stored is dropped in the same step. */
+  startsOver?: boolean;
+  /** It never moves back. */
+  finalized?: BlockId;
+  position?: { source: string; value: unknown };
 }
 
 export interface Committed {
@@ -125,18 +139,19 @@ export function commit(
   steps: CommitSteps,
 ): Promise<Committed> {
   return dataset.writer.runExclusive(() =>
-    dataset.read(async (version) => {
-      const record = amend(version.record, provenance);
+    dataset.read(async (stored) => {
+      const { following } = provenance;
+      const drop = dropBefore(stored, following);
+      const version = drop ? stored.withSegments(remaining(dataset, stored, drop.replaced)) : stored;
+      const record = amend(drop?.record ?? stored.record, provenance);
       const absorbed = await steps.absorb(version);
       const added = absorbed.flatMap((each) => each.added);
-      const replaced = hide(version, absorbed);
-      const others = version.segments.flatMap((segment) => {
-        const entry = replaced.get(segment);
-        return entry === undefined ? segment : entry ? dataset.open({ ...segment.data, entry }) : [];
-      });
+      const hidden = hide(version, absorbed);
       await dataset.withProvisional(scratch, filesOf(added), async () => {
-        const repeat = await steps.findRepeat(added.map(dataset.open), version.withSegments(others));
+        const others = (): Version => version.withSegments(remaining(dataset, version, hidden));
+        const repeat = following ? undefined : await steps.findRepeat(added.map(dataset.open), others());
         if (repeat) throw await repeatError(version, repeat, steps, provenance);
+        const replaced = drop ? inTurn(stored, drop.replaced, hidden) : hidden;
         await dataset.publish(() => ({ record, added, replaced }));
       });
       return { added: dataset.version.rows.map((rows, table) => rows - version.rows[table]) };
@@ -144,7 +159,26 @@ export function commit(
   );
 }
 
-function hide(version: Version, absorbed: Absorbed[]): Map<Segment, SegmentEntry | null> {
+function dropBefore(version: Version, { forkFrom, startsOver }: Following = {}): Drop | undefined {
+  if (startsOver) return startOver(version);
+  return forkFrom === undefined ? undefined : forkAt(version, forkFrom);
+}
+
+function remaining(dataset: Dataset, { segments }: Version, replaced: Replacements): Segment[] {
+  return segments.flatMap((segment) => {
+    const entry = replaced.get(segment);
+    return entry === undefined ? segment : entry ? dataset.open({ ...segment.data, entry }) : [];
+  });
+}
+
+/** Both as one, where `second` is of what `first` left of the version. */
+function inTurn({ segments }: Version, first: Replacements, second: Replacements): Replacements {
+  const byId = new Map([...first, ...second].map(([{ entry }, next]) => [entry.id, next]));
+  const touched = segments.filter(({ entry }) => byId.has(entry.id));
+  return new Map(touched.map((segment) => [segment, byId.get(segment.entry.id) ?? null]));
+}
+
+function hide(version: Version, absorbed: Absorbed[]): Replacements {
   const hidden = new Map<string, Range[][]>();
   for (const [id, groups] of absorbed.flatMap((each) => each.hidden)) {
     if (!hidden.get(id)?.push(groups)) hidden.set(id, [groups]);
@@ -171,7 +205,7 @@ async function repeatError(
 
 function amend(
   record: DatasetRecord,
-  { claims, facts, inputLabels, generated = false }: Provenance,
+  { claims, facts, inputLabels, generated = false, following: { finalized, position } = {} }: Provenance,
 ): DatasetRecord {
   if (record.revision && (generated || record.generated)) {
     const clash = record.generated ? 'holds generated data' : 'exists already';
@@ -205,6 +239,8 @@ function amend(
     generated,
     facts: Object.fromEntries([...known].map(([name, { value }]) => [name, value])),
     claims: uniteClaims([...record.claims, ...claims]),
+    finalized: (finalized?.number ?? -1) > (record.finalized?.number ?? -1) ? finalized : record.finalized,
+    positions: position ? { ...record.positions, [position.source]: position.value } : record.positions,
   };
 }
 

@@ -4,7 +4,8 @@ import { WakelineError } from '../../shared/errors';
 import { IndexFile, type IndexEntry } from './index/index-file';
 import { Counters } from './mining/counters';
 import { Pins } from './pins';
-import { inOrder, Version, type DatasetRecord } from './query/version';
+import type { DatasetRecord } from './query/record';
+import { inOrder, Version } from './query/version';
 import type { Catalog, CatalogWrite } from './store/catalog';
 import type { Folders } from './store/folders';
 import type { Schema } from './store/schema';
@@ -87,7 +88,9 @@ export class Dataset {
     });
     const indexes = (await catalog.records<IndexEntry>('index', name)).map((entry) => this.openIndex(entry));
     for (const stamp of await catalog.ids('counters', name)) this.counters.stamps.add(stamp);
-    this.version = new Version(schema, record, inOrder(segments), indexes, catalog.get('summary', name, ''));
+    const [annotations] = await catalog.records<DatasetRecord['annotations']>('annotations', name);
+    const summary = catalog.get('summary', name, '');
+    this.version = new Version(schema, { ...record, annotations }, inOrder(segments), indexes, summary);
     this.exists = true;
   }
 
@@ -117,10 +120,12 @@ export class Dataset {
         throw new WakelineError('CONFLICT', `The name "${this.name}" was taken meanwhile.`);
       const change = derive(this.version);
       if (!change) return;
-      await this.parts.catalog.write(this.name, catalogWrites(change)).catch((error: unknown) => {
-        this.mayHaveCommitted = true;
-        throw error;
-      });
+      await this.parts.catalog
+        .write(this.name, catalogWrites(change, this.version.record))
+        .catch((error: unknown) => {
+          this.mayHaveCommitted = true;
+          throw error;
+        });
       this.apply(change);
       this.wake();
     });
@@ -175,18 +180,16 @@ export class Dataset {
   }
 }
 
-function catalogWrites({
-  record,
-  added = [],
-  replaced,
-  index,
-  droppedIndexes = [],
-  counters,
-  summary,
-  lastEvents,
-}: Change): CatalogWrite[] {
+function catalogWrites(
+  { record, added = [], replaced, index, droppedIndexes = [], counters, summary, lastEvents }: Change,
+  before: DatasetRecord,
+): CatalogWrite[] {
   const writes: CatalogWrite[] = [];
-  if (record !== undefined) writes.push(['dataset', '', record]);
+  if (record !== undefined) {
+    writes.push(['dataset', '', record && { ...record, annotations: undefined }]);
+    if (record?.annotations !== before.annotations)
+      writes.push(['annotations', '', record?.annotations ?? null]);
+  }
   for (const { entry, tail } of added) {
     writes.push(['segment', entry.id, { ...entry, inTail: !!tail } satisfies SegmentRecord]);
     if (tail) writes.push(['tail', entry.id, tail]);

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { WakelineError } from '../../shared/errors';
+import type { Retention } from '../../shared/store';
 import { absorb } from './absorb';
 import { commit, type Committed, type Provenance } from './commit';
 import { Dataset } from './dataset';
 import { Scheduler } from './index/scheduler';
 import { checkLinks } from './links';
 import { noEvents } from './mining/counted';
-import type { DatasetRecord } from './query/version';
+import type { DatasetRecord } from './query/record';
+import { checkRetention, planTrim, trim } from './retention';
 import { originOf, type Batch } from './store/batch';
 import { mergeBatches } from './store/batch-merge';
 import { Catalog, unusable } from './store/catalog';
@@ -18,6 +20,9 @@ import type { EngineTasks } from './tasks';
 import { findRepeatedKey } from './unique-keys';
 import { Upkeep } from './upkeep';
 import { Workshop, type Runner, type TaskTable } from './workshop';
+
+/** Some work falls due by age alone. */
+const CLOCK_MS = 1000;
 
 export interface EngineOptions {
   schemas: Schema[];
@@ -31,6 +36,8 @@ export interface EngineOptions {
 export class Engine {
   readonly scheduler: Scheduler;
   readonly storage: Storage;
+  private readonly clock: NodeJS.Timeout;
+  private readonly deletionListeners: ((name: string) => Promise<void>)[] = [];
   private readonly slots = new Map<string, { dataset: Dataset; upkeep: Upkeep }>();
 
   private constructor(
@@ -41,6 +48,7 @@ export class Engine {
   ) {
     this.scheduler = new Scheduler(!options.background);
     this.storage = new Storage(directory, options.settings.cacheBytes);
+    this.clock = setInterval(() => this.wakeAll(), CLOCK_MS).unref();
   }
 
   static async open(directory: string, options: EngineOptions): Promise<Engine> {
@@ -58,7 +66,7 @@ export class Engine {
       await engine.close();
       throw error;
     }
-    for (const { upkeep } of engine.slots.values()) engine.scheduler.wake(upkeep);
+    engine.wakeAll();
     return engine;
   }
 
@@ -147,8 +155,53 @@ export class Engine {
     );
   }
 
+  /** Changes one of the things that users add to a dataset. Views are told only if that `changesAnswers`. */
+  async annotate(
+    name: string,
+    key: string,
+    change: (current: unknown) => unknown,
+    { changesAnswers }: { changesAnswers: boolean },
+  ): Promise<void> {
+    const dataset = this.dataset(name);
+    await dataset.writer.runExclusive(() =>
+      dataset.publish(({ record }) => {
+        if (!dataset.exists) return undefined;
+        const annotations = { ...record.annotations, [key]: change(record.annotations?.[key]) };
+        return {
+          record: { ...record, annotations, revision: changesAnswers ? randomUUID() : record.revision },
+        };
+      }),
+    );
+  }
+
+  /** Sets what the dataset keeps, and returns how many events go. Their space is free when this resolves. */
+  async retain(name: string, retention: Retention | undefined, isTrial = false): Promise<number> {
+    const { dataset, upkeep } = this.slot(name);
+    checkRetention(dataset.version, retention);
+    if (isTrial)
+      return dataset.read((version) => planTrim(version, retention, Date.now() / 1000)?.events ?? 0);
+    const dropped = await trim(dataset, { retention });
+    while (await upkeep.work('reclaiming'));
+    await this.catalog.reclaim(name);
+    return dropped;
+  }
+
+  /** Returns once all is trimmed, sealed, merged and indexed. */
+  async compact(name: string, signal: AbortSignal): Promise<void> {
+    const { dataset, upkeep } = this.slot(name);
+    await trim(dataset);
+    while (await upkeep.work('thorough')) signal.throwIfAborted();
+    await this.catalog.reclaim(name);
+  }
+
+  /** `listener` ends what writes to a dataset, which is deleted once it resolves. */
+  beforeDeletion(listener: (name: string) => Promise<void>): void {
+    this.deletionListeners.push(listener);
+  }
+
   async delete(name: string): Promise<void> {
     const dataset = this.dataset(name);
+    for (const listener of this.deletionListeners) await listener(name);
     await dataset.writer.runExclusive(async () => {
       await dataset.publish(({ segments, indexes }) => ({
         record: null,
@@ -156,14 +209,20 @@ export class Engine {
         droppedIndexes: indexes,
       }));
       await this.catalog.sweep('last', (other) => other !== name);
+      await this.catalog.reclaim(name);
     });
   }
 
   /** The caller first lets its own commits and queries end. */
   async close(): Promise<void> {
+    clearInterval(this.clock);
     await this.scheduler.stop();
     this.storage.close();
     await this.catalog.close();
+  }
+
+  private wakeAll(): void {
+    for (const { upkeep } of this.slots.values()) if (upkeep.hasWork) this.scheduler.wake(upkeep);
   }
 
   private slot(name: string): { dataset: Dataset; upkeep: Upkeep } {

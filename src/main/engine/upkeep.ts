@@ -8,6 +8,7 @@ import type { Chores } from './index/scheduler';
 import { pickTier, takeWhatFits } from './index/tiers';
 import { isSummaryBehind } from './mining/summary';
 import type { Version } from './query/version';
+import { isTrimDue, trim } from './retention';
 import { dataOf, filesOf, type Segment } from './store/segment';
 import { fill, type Settings } from './store/settings';
 import type { EngineTasks } from './tasks';
@@ -18,13 +19,20 @@ const MOST_HIDDEN_RANGES = 256;
 /** Merging fuller segments would rewrite much to gain little. */
 const SMALL_FILL = 1 / 5;
 
+/** A follower moves the floor with every block, and each trim has a segment counted again. */
+const TRIM_PAUSE_MS = 1000;
+
+/** `routine` does what is due. `reclaiming` only frees the space of hidden rows, and `thorough` does all there is. */
+export type Effort = 'routine' | 'reclaiming' | 'thorough';
+
 type Job = (workshop: Workshop<EngineTasks>) => Promise<void>;
 
-/** A dataset's background work: sealing, merging, indexing and counting. None of it changes an answer. */
+/** A dataset's background work: retention, and sealing, merging, indexing and counting, which change no answer. */
 export class Upkeep implements Chores {
   private readonly turn = new Mutex();
   /** A job that failed, say on a full disk, is not tried again until the dataset changes. */
   private failedOn: Version | undefined;
+  private trimmedAt = -Infinity;
 
   constructor(
     private readonly dataset: Dataset,
@@ -34,13 +42,13 @@ export class Upkeep implements Chores {
 
   get hasWork(): boolean {
     const { version } = this.dataset;
-    return version !== this.failedOn && this.nextJob(version, false) !== undefined;
+    return version !== this.failedOn && this.nextJob(version, 'routine') !== undefined;
   }
 
   async step(): Promise<boolean> {
     const { version } = this.dataset;
     try {
-      return version !== this.failedOn && (await this.work(false));
+      return version !== this.failedOn && (await this.work('routine'));
     } catch (error) {
       this.failedOn = version;
       console.error(`Indexing of "${this.dataset.name}" is paused. ${reasonOf(error)}`);
@@ -48,30 +56,42 @@ export class Upkeep implements Chores {
     }
   }
 
-  /** Does the next job, if there is one. `thorough` also seals and merges what is not due yet. */
-  work(thorough: boolean): Promise<boolean> {
+  /** Does the next job, if there is one. */
+  work(effort: Effort): Promise<boolean> {
     return this.turn.runExclusive(() =>
       this.dataset.read(async (version) => {
-        const job = this.nextJob(version, thorough);
+        const job = this.nextJob(version, effort);
         if (job) await this.inWorkshop(job);
         return job !== undefined;
       }),
     );
   }
 
-  private nextJob(version: Version, thorough: boolean): Job | undefined {
-    const rewritten = this.toRewrite(version.segments, thorough);
+  private nextJob(version: Version, effort: Effort): Job | undefined {
+    const thorough = effort === 'thorough';
+    if (Date.now() - this.trimmedAt >= TRIM_PAUSE_MS && isTrimDue(version, Date.now() / 1000))
+      return () => this.trim();
+    const rewritten =
+      effort === 'reclaiming'
+        ? version.segments.filter(({ entry }) => entry.hidden.length > 0).slice(0, 1)
+        : this.toRewrite(version.segments, thorough);
     if (rewritten.length > 0) return (workshop) => this.rewrite(rewritten, workshop);
     for (const type of Object.values(indexTypes)) {
       const step = nextIndexStep(type, version[type.type], this.settings, thorough);
       if (step) return (workshop) => this.index(type.type, step, workshop);
     }
+    if (effort === 'reclaiming') return undefined;
     const { stamps } = this.dataset.counters;
     const uncounted = version.segments.filter(({ isSealed, stamp }) => isSealed && !stamps.has(stamp));
     const { zone } = version.record;
     if (uncounted.length > 0)
       return (workshop) => this.count(uncounted.slice(0, SEGMENTS_PER_COUNT), zone, workshop);
     return isSummaryBehind(version) ? (workshop) => this.summarise(version, workshop) : undefined;
+  }
+
+  private async trim(): Promise<void> {
+    await trim(this.dataset);
+    this.trimmedAt = Date.now();
   }
 
   private toRewrite(segments: readonly Segment[], thorough: boolean): Segment[] {

@@ -1,4 +1,4 @@
-import type { DatasetRecord } from '../engine/query/version';
+import type { DatasetRecord } from '../engine/query/record';
 import { evm } from '../kinds/evm/kind';
 import type { Dialect, Kind } from '../kinds/kind';
 import { log } from '../kinds/log/kind';

@@ -1,7 +1,7 @@
 import type { Range } from '../../shared/ranges';
 import type { Notice } from '../../shared/replies';
 import { writeSegment } from '../engine/absorb';
-import type { LogState } from '../engine/query/version';
+import type { LogState } from '../engine/query/record';
 import type { SegmentData } from '../engine/store/segment';
 import type { Workspace } from '../engine/workshop';
 import { readingsOf } from '../kinds/log/attributes';

@@ -1,6 +1,7 @@
 import type { DatasetSummary, RowCounts } from '../../shared/replies';
 import type { Engine } from '../engine/engine';
 import type { Version } from '../engine/query/version';
+import type { Segment } from '../engine/store/segment';
 import { CHAIN_ID } from '../kinds/evm/schema';
 import { dialectOf, kinds } from './kinds';
 import { fieldNames } from './selection';
@@ -11,6 +12,13 @@ export function toRowCounts([blocks, transactions, events]: number[]): RowCounts
 
 export function rowCountsOf({ record: { log }, rows }: Version): RowCounts {
   return log ? { events: log.counted?.events ?? toRowCounts(rows).events } : toRowCounts(rows);
+}
+
+/** The tail is small and never indexed, so it does not count. */
+function indexedShare({ segments, bloom }: Version): number {
+  const rowsIn = (some: readonly Segment[]): number =>
+    some.reduce((sum, { entry, isSealed }) => sum + (isSealed ? toRowCounts(entry.rows).events : 0), 0);
+  return 1 - rowsIn(bloom.uncovered) / (rowsIn(segments) || 1);
 }
 
 export function summarise(
@@ -34,6 +42,9 @@ export function summarise(
     ...rowCountsOf(version),
     firstBlock,
     lastBlock,
+    finalized: record.finalized ?? null,
+    forks: record.forks?.toReversed() ?? [],
+    retention: record.retention ?? null,
     firstTime,
     lastTime,
     zone: record.zone,
@@ -44,6 +55,7 @@ export function summarise(
     bytes,
     revision: record.revision,
     indexing: engine.upkeepOf(name).hasWork,
+    indexed: indexedShare(version),
     fields: fieldNames(dialect),
     caseFields: dialect.caseFields,
     activityFields: dialect.activityFields,

@@ -6,6 +6,7 @@ import { toErrorData } from '../../shared/errors';
 import { builtPath } from '../api/paths';
 import type { Service } from '../api/service';
 import { addApiRoutes } from './api-routes';
+import { addEventRoutes } from './event-routes';
 import { gate } from './gate';
 import { addHashRoutes } from './hash-routes';
 import { sendError } from './replies';
@@ -41,6 +42,7 @@ export async function openHttpDoor(service: Service, secret: string, port: numbe
     sendError(reply, { code: 'NOT_FOUND', message: `There is no route ${method} ${url}.` });
   });
   addApiRoutes(app, service);
+  addEventRoutes(app, service);
   addHashRoutes(app, service);
   await app.register(fastifyStatic, { root: builtPath('renderer') });
 

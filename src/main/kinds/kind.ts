@@ -6,7 +6,8 @@ import type { Request } from '../../shared/requests';
 import type { NameType } from '../engine/mining/charts';
 import type { Perspective } from '../engine/mining/perspective';
 import type { Field, Vocabulary } from '../engine/query/bind';
-import type { DatasetRecord, Version } from '../engine/query/version';
+import type { DatasetRecord } from '../engine/query/record';
+import type { Version } from '../engine/query/version';
 import type { Schema } from '../engine/store/schema';
 import type { StoredRow } from '../engine/store/stored-row';
 

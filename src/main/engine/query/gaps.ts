@@ -129,7 +129,7 @@ function combine(left: Alternative[], right: Alternative[]): Alternative[] {
 }
 
 /** The groups that stored times do not rule out for a window of time. */
-function groupsAround({ segments }: Version, min: number, max: number): Range {
+export function groupsAround({ segments }: Version, min: number, max: number): Range {
   const around: Range = [-Infinity, Infinity];
   const ruleOut = (group: number, time: number): void => {
     if (time < min) around[0] = Math.max(around[0], group + 1);

@@ -1,10 +1,10 @@
-import { WakelineError } from '../../../shared/errors';
 import { firstWhere, intersect, type Range } from '../../../shared/ranges';
 import { withArena } from '../store/arena';
 import { rowNumbers } from '../store/row-numbers';
 import { eventTable } from '../store/schema';
 import type { Segment } from '../store/segment';
 import { StoredRow } from '../store/stored-row';
+import { readCursor, writeCursor, type Direction } from './cursor';
 import { compareKeys } from './lookup';
 import { plan, type Candidates } from './plan';
 import type { Predicate } from './predicate';
@@ -17,16 +17,13 @@ export interface PageRequest {
   cursor?: string | null;
 }
 
-/** 1 runs with the order key, -1 against it. */
-type Direction = 1 | -1;
-
 /** The next `limit` matching events. It stops at the first segment that cannot improve a full page. */
 export async function readPageOfEvents(
   { version, predicate, pace }: Query,
   { limit, oldestFirst, cursor }: PageRequest,
 ): Promise<{ events: StoredRow[]; next: string | null }> {
   const direction = oldestFirst ? 1 : -1;
-  const after = cursor ? readCursor(cursor, direction, version.schema.tables.length) : undefined;
+  const after = cursor ? readCursor(version, cursor, direction) : undefined;
   const narrow = await plan(version, predicate, pace);
   const nearEnd = ({ entry }: Segment): number => (oldestFirst ? entry.first : -entry.last);
   const farEnd = ({ entry }: Segment): number => (oldestFirst ? entry.last : -entry.first);
@@ -50,7 +47,7 @@ export async function readPageOfEvents(
     if (pace.isDue()) await pace.rest();
   }
   const events = best.slice(0, limit);
-  return { events, next: best.length > limit ? writeCursor(events[limit - 1].key, direction) : null };
+  return { events, next: best.length > limit ? writeCursor(events[limit - 1], direction) : null };
 }
 
 function beyond(
@@ -92,18 +89,4 @@ function firstMatches(
     }
   }
   return found;
-}
-
-// A cursor is the order key of the last event given, so nothing that moves rows can invalidate it.
-
-function writeCursor(key: number[], direction: Direction): string {
-  return [direction === 1 ? 'after' : 'before', ...key].join('_');
-}
-
-function readCursor(cursor: string, direction: Direction, parts: number): number[] {
-  const key = cursor.split('_').slice(1).map(Number);
-  const isKey = key.length === parts && key.every(Number.isSafeInteger);
-  if (isKey && cursor === writeCursor(key, direction)) return key;
-  const cause = isKey ? 'belongs to a listing in the other order' : 'is not the "next" of a page of events';
-  throw new WakelineError('BAD_CURSOR', `The cursor "${cursor}" ${cause}.`);
 }

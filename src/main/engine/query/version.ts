@@ -1,49 +1,8 @@
 import { unite, type Range } from '../../../shared/ranges';
 import { IndexSet, type IndexEntry, type IndexFile } from '../index/index-file';
-import type { Claim } from '../store/claims';
 import { eventTable, type Schema } from '../store/schema';
 import { dataOf, type Segment, type SegmentData } from '../store/segment';
-import type { SegmentEntry } from '../store/segment-writer';
-
-/** A dataset's own entry in the catalog. */
-export interface DatasetRecord {
-  name: string;
-  kind: string;
-  /** New with each commit of rows. */
-  revision: string;
-  generated: boolean;
-  facts: Record<string, string>;
-  claims: Claim[];
-  /** Of days, and of times in queries. */
-  zone: string;
-  log?: LogState;
-}
-
-export interface LogState {
-  /** The dataset's part of its events' ids. */
-  tag: number;
-  /** Events are numbered in order of arrival, and no number is used twice. */
-  nextSequence: number;
-  /** New whenever events go or the zone changes, since a summary can only be brought forward over added ones. */
-  generation: string;
-  /** Each with the ways in which all its values can be read. */
-  attributes: [name: string, readings: string[]][];
-  hasStarts: boolean;
-  /** What can be undone, oldest first. */
-  imports: ImportRecord[];
-  /** Set once the raw log is off. The summary is then primary data. */
-  counted?: { events: number; late: number; times: Range | null };
-}
-
-export interface ImportRecord {
-  files: string[];
-  events: number;
-  time: string;
-  firstSequence: number;
-  /** Segments, part of no version, that hold the events which it replaced. */
-  replaced: SegmentEntry[];
-  before: Pick<LogState, 'attributes' | 'hasStarts'>;
-}
+import type { DatasetRecord } from './record';
 
 /** A version as it passes between threads. */
 export interface VersionData {

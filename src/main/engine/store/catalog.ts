@@ -7,7 +7,15 @@ export const CATALOG_FOLDER = 'catalog';
 const STORE_FORMAT = '1';
 
 /** Keys are `SECTION/DATASET/ID`. The tail, counters and summary hold bytes, the others JSON. */
-export type Section = 'dataset' | 'segment' | 'tail' | 'index' | 'counters' | 'summary' | 'last';
+export type Section =
+  'dataset' | 'annotations' | 'segment' | 'tail' | 'index' | 'counters' | 'summary' | 'last';
+
+const BULKY_SECTIONS: Section[] = ['tail', 'counters', 'summary', 'last'];
+
+/** `level` has this method under Node, but leaves it out of its types. */
+interface Compactable {
+  compactRange(start: string, end: string): Promise<void>;
+}
 
 /** A value of null deletes the key. */
 export type CatalogWrite = [section: Section, id: string, value: Uint8Array | object | null];
@@ -92,6 +100,14 @@ export class Catalog {
       else batch.put(key, value instanceof Uint8Array ? value : Buffer.from(JSON.stringify(value)));
     }
     return batch.write({ sync: true });
+  }
+
+  /** Gives back the space of a dataset's deleted values, which LevelDB would otherwise keep until it merges them. */
+  async reclaim(dataset: string): Promise<void> {
+    for (const section of BULKY_SECTIONS) {
+      const { gte, lt } = under(`${section}/${dataset}/`);
+      await (this.db as unknown as Compactable).compactRange(gte, lt);
+    }
   }
 
   close(): Promise<void> {

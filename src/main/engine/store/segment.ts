@@ -1,5 +1,6 @@
 import { sizeOf, subtract, unite, type Range } from '../../../shared/ranges';
 import { asBuffer } from './batch';
+import { rowNumbers } from './row-numbers';
 import type { Schema } from './schema';
 import { SegmentReader } from './segment-reader';
 import type { SegmentEntry } from './segment-writer';
@@ -78,11 +79,23 @@ export class Segment {
       hidden,
       first,
       last,
+      times: this.timesOf(visible[0]),
       complete: this.entry.complete.map((ranges) => subtract(ranges, hidden)),
       unknown: Object.fromEntries(
         Object.entries(this.entry.unknown).map(([name, ranges]) => [name, subtract(ranges, hidden)]),
       ),
     };
+  }
+
+  private timesOf(groupRows: Range[]): Range | null {
+    const column = this.open().column(0, this.schema.time.column);
+    if (column.type !== 'number') return null;
+    const bounds: Range = [Infinity, -Infinity];
+    for (const time of column.values.gather(rowNumbers(groupRows))) {
+      if (time < bounds[0]) bounds[0] = time;
+      if (time > bounds[1]) bounds[1] = time;
+    }
+    return bounds[0] <= bounds[1] ? bounds : null;
   }
 
   private hiddenRows(table: number): Range[] {

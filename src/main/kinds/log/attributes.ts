@@ -1,7 +1,7 @@
 // Attributes are stored as they were written. A column's type only says how to compare and show them, so a later
 // import can widen it to text and nothing has to be rewritten.
 import type { AttributeType, LogEvent } from '../../../shared/log';
-import type { LogState } from '../../engine/query/version';
+import type { LogState } from '../../engine/query/record';
 import type { AttributeColumn } from './log-rows';
 
 /** Ways to write "no value" in a column of numbers, booleans or times. In text they are values. */

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addSourceCommands(_program: Command): void {}

@@ -1,0 +1,3 @@
+export const annotationRequests = {};
+
+export interface AnnotationReplies {}

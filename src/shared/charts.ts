@@ -1,0 +1,3 @@
+export const chartRequests = {};
+
+export interface ChartReplies {}

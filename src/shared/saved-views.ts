@@ -1,0 +1,3 @@
+export const savedViewRequests = {};
+
+export interface SavedViewReplies {}

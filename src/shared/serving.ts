@@ -1,0 +1,3 @@
+export const servingRequests = {};
+
+export interface ServingReplies {}
