@@ -62,6 +62,38 @@ export function go(url: string): void {
   location.hash = url;
 }
 
+const SETTING = 'v.';
+
+/** The current route with some parameters changed. Undefined removes one. */
+export function urlWith(changes: Record<string, string | undefined>, path?: string): string {
+  const route = routeOf(location.hash.slice(1));
+  return withParams(path ?? `#${route.path}`, { ...Object.fromEntries(route.params), ...changes });
+}
+
+export function urlWithPerspective(perspective: Perspective): string {
+  const before = Object.keys(perspectiveParams(perspectiveIn(routeOf(location.hash.slice(1)).params)));
+  return urlWith({
+    ...Object.fromEntries(before.map((name) => [name, undefined])),
+    ...perspectiveParams(perspective),
+  });
+}
+
+/**
+ * A view's own setting, kept in the route, and so in saved views and across tabs, filters and launches. Setting it
+ * to `usual` removes it. A change is a step of the history only if it `isStep`.
+ */
+export function useViewSetting(
+  name: string,
+  usual = '',
+): [string, (value: string, isStep?: boolean) => void] {
+  function set(value: string, isStep = false): void {
+    const url = urlWith({ [SETTING + name]: value === usual ? undefined : value });
+    if (isStep) go(url);
+    else location.replace(url);
+  }
+  return [useRoute().params.get(SETTING + name) ?? usual, set];
+}
+
 /** The parts of `#/DATASET/VIEW/ID?PARAMS`. */
 export interface Route {
   path: string;
@@ -75,7 +107,10 @@ export interface Route {
 
 // Parameters live inside the hash, so that a plain link changes them without loading the page again.
 export function useRoute(): Route {
-  const [hash] = useHashLocation();
+  return routeOf(useHashLocation()[0]);
+}
+
+function routeOf(hash: string): Route {
   const [path] = hash.split('?', 1);
   const [dataset, view, id] = path.split('/').filter(Boolean);
   const tab = DATASET_TABS.find((name) => name === view);

@@ -14,7 +14,8 @@ export async function expectCount(locator: Locator, count: number): Promise<void
 }
 
 export async function expectFilter(page: Page, query: string): Promise<void> {
-  await vi.waitFor(async () => expect(await filterBox(page).inputValue()).toBe(query), PATIENCE);
+  const inRoute = () => new URLSearchParams(page.url().split('?')[1]).get('q') ?? '';
+  await vi.waitFor(() => expect(inRoute()).toBe(query), PATIENCE);
 }
 
 export async function expectMatching(page: Page, count: number): Promise<void> {
@@ -57,6 +58,28 @@ export async function startImport(page: Page, dataset: string, files: string[]):
 
 export async function press(scope: Page | Locator, name: string | RegExp): Promise<void> {
   await scope.getByRole('button', { name, exact: true }).click();
+}
+
+/** Presses Tab, or Shift-Tab if it lies behind, until the target has the focus. */
+export async function tabTo(target: Locator): Promise<void> {
+  const way = () =>
+    target.evaluate((element) => {
+      if (element === document.activeElement) return null;
+      const place = document.activeElement.compareDocumentPosition(element);
+      return place & Node.DOCUMENT_POSITION_FOLLOWING ? 'Tab' : 'Shift+Tab';
+    });
+  for (let presses = 0; presses < 200; presses++) {
+    const key = await way();
+    if (!key) return;
+    await target.page().keyboard.press(key);
+  }
+  throw new Error(`The keyboard does not reach ${String(target)}.`);
+}
+
+/** Reaches a control by Tab, and presses a key on it. */
+export async function pressByKeyboard(target: Locator, key = 'Enter'): Promise<void> {
+  await tabTo(target);
+  await target.page().keyboard.press(key);
 }
 
 export async function choose(scope: Page | Locator, label: string, option: string): Promise<void> {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
 import { chromium, type Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { startServer } from './cli';
@@ -34,6 +35,8 @@ export interface Explorer {
   fileOf(name: string, lines: string[]): Promise<string>;
   /** Through the clipboard, into whatever has the focus. */
   paste(text: string): Promise<void>;
+  /** Fails on any serious or critical finding of axe in what is on show, in either theme. */
+  expectAccessible(): Promise<void>;
   screenshot(name: string): Promise<void>;
   close(): Promise<void>;
 }
@@ -73,6 +76,23 @@ export async function openExplorer(): Promise<Explorer> {
     async paste(text) {
       await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
       await page.keyboard.press('ControlOrMeta+V');
+    },
+    async expectAccessible() {
+      await page.locator('[aria-busy=true], .state.loading').first().waitFor({ state: 'detached' });
+      if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+      for (const colorScheme of ['dark', 'light'] as const) {
+        await page.emulateMedia({ colorScheme });
+        // Only colours differ between the themes.
+        const rules = colorScheme === 'dark' ? { runOnly: ['color-contrast'] } : {};
+        const { violations } = await page.evaluate(
+          (options) => window.axe.run({ ...options, resultTypes: ['violations'] }),
+          rules,
+        );
+        const serious = violations
+          .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+          .map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+        expect(serious).toEqual([]);
+      }
     },
     async screenshot(name) {
       await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), caret: 'initial' });

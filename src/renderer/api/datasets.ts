@@ -1,5 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { DatasetSummary } from '../../shared/replies';
+import { followRevisions } from './answers';
 import { call } from './client';
 import { queryClient } from './query-client';
 
@@ -7,7 +8,11 @@ const POLL_MS = 1000;
 
 const datasetsQuery = {
   queryKey: ['datasets'],
-  queryFn: async () => (await call('datasets', {})).datasets,
+  queryFn: async () => {
+    const { datasets } = await call('datasets', {});
+    followRevisions(datasets);
+    return datasets;
+  },
 };
 
 export function useDatasets(): UseQueryResult<DatasetSummary[]> {

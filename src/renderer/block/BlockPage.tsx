@@ -3,7 +3,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { hasCode } from '../../shared/errors';
 import type { DatasetSummary } from '../../shared/replies';
 import { useReply } from '../api/use-reply';
-import { AddTermContext } from '../dataset/filter-context';
+import { FilterProvider } from '../dataset/filter-context';
 import { formatCount } from '../format';
 import { blockUrl, datasetUrl, go, useRoute, wholeNumberIn } from '../routes';
 import { Answer } from '../ui/Answer';
@@ -46,7 +46,11 @@ export function BlockPage({ dataset, number }: { dataset: DatasetSummary; number
   });
 
   return (
-    <AddTermContext value={(term) => go(datasetUrl(dataset.name, 'events', term))}>
+    <FilterProvider
+      dataset={dataset}
+      query=""
+      onChange={(term) => go(datasetUrl(dataset.name, 'events', term))}
+    >
       <div ref={page} className="page">
         <header className="page-title">
           <a href={datasetUrl(dataset.name)}>
@@ -88,6 +92,6 @@ export function BlockPage({ dataset, number }: { dataset: DatasetSummary; number
           }}
         </Answer>
       </div>
-    </AddTermContext>
+    </FilterProvider>
   );
 }

@@ -3,7 +3,7 @@ import { useEffect, type ReactNode } from 'react';
 import { termText } from '../../shared/query/filter';
 import type { DatasetSummary } from '../../shared/replies';
 import { useSelected } from '../api/use-reply';
-import { AddTermContext } from '../dataset/filter-context';
+import { FilterProvider } from '../dataset/filter-context';
 import { useEventPages } from '../events/use-event-pages';
 import { plural } from '../format';
 import { datasetUrl, go, perspectiveIn, useRoute } from '../routes';
@@ -32,7 +32,11 @@ export function CasePage({ dataset, id }: { dataset: DatasetSummary; id: string 
   }, [seeking, hasNextPage, isFetching, isError, fetchNextPage, events.length]);
 
   return (
-    <AddTermContext value={(term) => go(datasetUrl(dataset.name, 'events', term, perspective))}>
+    <FilterProvider
+      dataset={dataset}
+      query=""
+      onChange={(term) => go(datasetUrl(dataset.name, 'events', term, perspective))}
+    >
       <div className="page">
         <header className="page-title">
           <a href={datasetUrl(dataset.name, 'cases', '', perspective)}>
@@ -67,6 +71,6 @@ export function CasePage({ dataset, id }: { dataset: DatasetSummary; id: string 
           </button>
         )}
       </div>
-    </AddTermContext>
+    </FilterProvider>
   );
 }

@@ -8,13 +8,22 @@ import { formatCount, plural } from '../format';
 import { FoldOffer } from '../perspective/FoldOffer';
 import { OmittedNotice } from '../perspective/OmittedNotice';
 import { PerspectiveMenu } from '../perspective/PerspectiveMenu';
-import { DATASET_TABS, datasetUrl, go, perspectiveIn, useRoute, type DatasetTab } from '../routes';
+import {
+  DATASET_TABS,
+  datasetUrl,
+  go,
+  perspectiveIn,
+  urlWith,
+  urlWithPerspective,
+  useRoute,
+  type DatasetTab,
+} from '../routes';
 import { GapsNotice } from '../ui/GapsNotice';
 import { Empty, Loading } from '../ui/State';
 import { DatasetHeader } from './DatasetHeader';
-import { AddTermContext } from './filter-context';
+import { FilterProvider } from './filter-context';
 import { FilterBar } from './FilterBar';
-import { syntaxErrorIn, withTerm } from './query-text';
+import { syntaxErrorIn } from './query-text';
 import { regroups, type Perspective } from './selection';
 import { SyntaxHelp } from './SyntaxHelp';
 import { TABS } from './tabs';
@@ -25,8 +34,8 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
   const query = params.get('q') ?? '';
   const perspective = perspectiveIn(params);
   const selection = { dataset, query, perspective };
-  const setQuery = (next: string) => go(datasetUrl(dataset.name, tab, next, perspective));
-  const setPerspective = (next: Perspective) => go(datasetUrl(dataset.name, tab, query, next));
+  const setQuery = (next: string) => go(urlWith({ q: next || undefined }));
+  const setPerspective = (next: Perspective) => go(urlWithPerspective(next));
 
   const syntaxError = syntaxErrorIn(query, dataset.fields);
   const count = useSelected('count', selection, {}, !syntaxError);
@@ -35,7 +44,7 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
   const { View, byCase } = TABS[tab];
 
   return (
-    <AddTermContext value={(term) => setQuery(withTerm(query, term, dataset.fields))}>
+    <FilterProvider dataset={dataset} query={query} onChange={setQuery}>
       <div className="dataset-page">
         <DatasetHeader dataset={dataset}>
           {dataset.keepsEvents && <PerspectiveMenu {...selection} onChange={setPerspective} />}
@@ -58,7 +67,7 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
                 return (
                   <a
                     key={name}
-                    href={datasetUrl(dataset.name, name, query, perspective)}
+                    href={urlWith({}, datasetUrl(dataset.name, name))}
                     aria-current={name === tab && 'page'}
                   >
                     <Icon /> {title}
@@ -80,6 +89,6 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
           </Suspense>
         </section>
       </div>
-    </AddTermContext>
+    </FilterProvider>
   );
 }

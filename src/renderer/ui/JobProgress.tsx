@@ -1,7 +1,12 @@
 import { useState, type ReactNode } from 'react';
 import type { Job } from '../../shared/replies';
 
-const PHASES = { reading: 'Reading', merging: 'Merging into the dataset', writing: 'Writing the file' };
+const PHASES = {
+  reading: 'Reading',
+  merging: 'Merging into the dataset',
+  writing: 'Writing the file',
+  scanning: 'Scanning',
+};
 
 interface Props {
   what: 'import' | 'export';

@@ -29,7 +29,44 @@ export function quoted(text: string): string {
 
 /** Query text for `field` equal to `value`. */
 export function termText(field: string, value: string): string {
-  const name = /^[a-z][\w.]*$/i.test(field) && field !== 'has' ? field : quoted(field);
-  // A bare value could be read as the rest of a longer field name if it held a colon, so only plain ones stay bare.
-  return `${name}:${/^\w[\w-]*$/.test(value) ? value : quoted(value)}`;
+  return `${fieldText(field)}:${valueText(value)}`;
+}
+
+function fieldText(field: string): string {
+  return /^[a-z][\w.]*$/i.test(field) && field !== 'has' ? field : quoted(field);
+}
+
+// A bare value could be read as the rest of a longer field name if it held a colon, so only plain ones stay bare.
+function valueText(value: string): string {
+  return /^\w[\w-]*(\.\w+)?$/.test(value) ? value : quoted(value);
+}
+
+/** Query text that parses back to `filter`. */
+export function filterText(filter: Filter): string {
+  switch (filter.op) {
+    case 'equals':
+      return termText(filter.field, filter.value);
+    case 'prefix':
+      return `${termText(filter.field, filter.value)}*`;
+    case 'range': {
+      const { field, from, to } = filter;
+      if (from && to) return `${termText(field, from.value)}..${valueText(to.value)}`;
+      const { value, inclusive } = (from ?? to)!;
+      return `${fieldText(field)}:${from ? '>' : '<'}${inclusive ? '=' : ''}${valueText(value)}`;
+    }
+    case 'has':
+      return `has:${fieldText(filter.field)}`;
+    case 'words':
+      return /^(AND|OR|NOT)$/.test(filter.text) ? quoted(filter.text) : valueText(filter.text);
+    case 'case':
+      return `${filter.test}(${filter.steps.map(filterText).join(' -> ')})`;
+    case 'not':
+      return `-${operandText(filter.operand)}`;
+    default:
+      return filter.operands.map(operandText).join(filter.op === 'or' ? ' OR ' : ' ');
+  }
+}
+
+function operandText(filter: Filter): string {
+  return 'operands' in filter ? `(${filterText(filter)})` : filterText(filter);
 }

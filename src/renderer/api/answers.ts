@@ -1,0 +1,69 @@
+// Keeps the answers on show up to date with their datasets, and records what each one cost.
+import type { Query, QueryFunctionContext, QueryKey } from '@tanstack/react-query';
+import { hasCode } from '../../shared/errors';
+import type { DatasetSummary, Gaps } from '../../shared/replies';
+import type { Explanation } from '../../shared/search';
+import { queryClient } from './query-client';
+
+export const ANSWERS = ['answer'];
+
+/** The latest request for an answer. */
+export interface Asking {
+  /** Of the dataset, as far as the page knew when it asked. */
+  revision?: string;
+  job: string;
+  startedAt: number;
+  explanation?: Explanation;
+}
+
+const askings = new WeakMap<object, Asking>();
+let revisions = new Map<string, string>();
+
+export function askingOf(query: object): Asking | undefined {
+  return askings.get(query);
+}
+
+/** The revision is no part of it, so a new one replaces the answer in place, with no loading state between. */
+export function answerKey({ name, kind }: DatasetSummary, ...question: unknown[]): QueryKey {
+  return [...ANSWERS, name, kind, ...question];
+}
+
+export function isOutdated(query: { queryKey: QueryKey }): boolean {
+  return askings.get(query)?.revision !== revisions.get(query.queryKey[1] as string);
+}
+
+export const untilOutdated = (query: { queryKey: QueryKey }): number => (isOutdated(query) ? 0 : Infinity);
+
+/** Runs the request behind an answer. A `continuation` adds to what was loaded, and makes that no fresher. */
+export async function ask<T extends object>(
+  { queryKey }: Pick<QueryFunctionContext, 'queryKey'>,
+  request: (job: string) => Promise<T>,
+  continuation = false,
+): Promise<T> {
+  const query = queryClient.getQueryCache().find({ queryKey })!;
+  const revision = continuation ? askings.get(query)?.revision : revisions.get(queryKey[1] as string);
+  const asking: Asking = { ...askings.get(query), revision, job: crypto.randomUUID(), startedAt: Date.now() };
+  askings.set(query, asking);
+  // Set apart, the cost does not make an unchanged answer look like a new one.
+  const { explain, ...reply } = (await request(asking.job)) as T & Partial<Gaps>;
+  asking.explanation = explain;
+  return reply as T;
+}
+
+/** A slow answer rests for as long as it took, so that a live source never keeps the engine busy with one view. */
+function isDue(query: Query): boolean {
+  const { fetchStatus, dataUpdatedAt, errorUpdatedAt, error } = query.state;
+  if (fetchStatus !== 'idle' || !isOutdated(query) || hasCode(error, 'CANCELLED') || query.meta?.held)
+    return false;
+  const endedAt = Math.max(dataUpdatedAt, errorUpdatedAt);
+  return Date.now() - endedAt >= endedAt - (askings.get(query)?.startedAt ?? endedAt);
+}
+
+export function followRevisions(datasets: DatasetSummary[]): void {
+  revisions = new Map(datasets.map(({ name, revision }) => [name, revision]));
+  void queryClient.refetchQueries({
+    queryKey: ANSWERS,
+    type: 'active',
+    predicate: (query) => revisions.has(query.queryKey[1] as string) && isDue(query),
+  });
+}

@@ -1,0 +1,39 @@
+import { createContext, use, type ReactNode } from 'react';
+import { withTerm, withTermFor } from './query-text';
+import type { Selection } from './selection';
+
+/** The filter that all views share. Each change is one step of the history. */
+export interface SharedFilter {
+  query: string;
+  /** Narrows it by the terms of a query. */
+  add: (term: string) => void;
+  /** Puts `term` in place of its terms on `field`. An empty one only removes them. */
+  replace: (field: string, term: string) => void;
+  set: (query: string) => void;
+}
+
+const FilterContext = createContext<SharedFilter | null>(null);
+
+export function useFilter(): SharedFilter {
+  return use(FilterContext)!;
+}
+
+export function useAddTerm(): SharedFilter['add'] {
+  return useFilter().add;
+}
+
+interface Props extends Omit<Selection, 'perspective'> {
+  onChange: (query: string) => void;
+  children: ReactNode;
+}
+
+/** Each page that shows values provides it. */
+export function FilterProvider({ dataset, query, onChange, children }: Props): ReactNode {
+  const filter: SharedFilter = {
+    query,
+    add: (term) => onChange(withTerm(query, term, dataset.fields)),
+    replace: (field, term) => onChange(withTermFor(query, field, term, dataset.fields)),
+    set: onChange,
+  };
+  return <FilterContext value={filter}>{children}</FilterContext>;
+}
