@@ -78,20 +78,16 @@ export function urlWithPerspective(perspective: Perspective): string {
   });
 }
 
-/**
- * A view's own setting, kept in the route, and so in saved views and across tabs, filters and launches. Setting it
- * to `usual` removes it. A change is a step of the history only if it `isStep`.
- */
-export function useViewSetting(
-  name: string,
-  usual = '',
-): [string, (value: string, isStep?: boolean) => void] {
-  function set(value: string, isStep = false): void {
-    const url = urlWith({ [SETTING + name]: value === usual ? undefined : value });
-    if (isStep) go(url);
-    else location.replace(url);
-  }
-  return [useRoute().params.get(SETTING + name) ?? usual, set];
+/** Changes several of the views' own settings, and the filter if `query` is given, in one step of the history. */
+export function setViewParams(settings: Record<string, string | undefined>, query?: string): void {
+  const named = Object.entries(settings).map(([name, value]) => [SETTING + name, value] as const);
+  go(urlWith({ ...Object.fromEntries(named), ...(query !== undefined && { q: query || undefined }) }));
+}
+
+/** A view's own setting. It lives in the route, so it outlasts tabs, filters and launches, but is no step of the history. */
+export function useViewParam(name: string): [string | undefined, (value: string | undefined) => void] {
+  const value = useRoute().params.get(SETTING + name) ?? undefined;
+  return [value, (next) => location.replace(urlWith({ [SETTING + name]: next }))];
 }
 
 /** The parts of `#/DATASET/VIEW/ID?PARAMS`. */
