@@ -11,6 +11,9 @@ export const CANCELLED: Outcome<never> = { error: { code: 'CANCELLED', message: 
 export class ChannelClient {
   /** Resolves on the server's greeting, and rejects if the channel ends first. */
   readonly ready: Promise<void>;
+  /** Resolves once either end has gone. */
+  readonly closed: Promise<void>;
+  private onEnd = (): void => {};
   private readonly waiting = new Map<number, (outcome: Outcome<unknown>) => void>();
   private nextId = 0;
   private finalOutcome: Outcome<never> | undefined;
@@ -20,6 +23,7 @@ export class ChannelClient {
     private readonly channel: Channel,
     describeLoss: (cause?: Error) => ErrorData,
   ) {
+    this.closed = new Promise((resolve) => (this.onEnd = resolve));
     this.ready = new Promise((resolve, reject) => {
       const fail = (error: ErrorData): void => {
         reject(new WakelineError(error.code, error.message));
@@ -67,6 +71,7 @@ export class ChannelClient {
 
   private end(outcome: Outcome<never>): void {
     this.finalOutcome ??= outcome;
+    this.onEnd();
     for (const settle of this.waiting.values()) settle(this.finalOutcome);
   }
 }

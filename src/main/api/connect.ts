@@ -8,6 +8,7 @@ import { reachHolder } from './socket';
 /** A holder that is starting or exiting has the lock but no socket. */
 const PATIENCE_MS = 15_000;
 const RETRY_MS = 20;
+const RELINK_MS = 1000;
 
 type Link = Holder | ChannelClient;
 
@@ -45,6 +46,19 @@ export class SharedService implements Service {
       }
     }
     return CANCELLED;
+  }
+
+  /** Has the store's sources run until this closes: in its holder, and in each that comes after. Never rejects. */
+  async keepSourcesRunning(): Promise<void> {
+    while (!this.closing) {
+      const outcome = await this.request('runSources', {});
+      const { current } = this;
+      const isLost = current instanceof ChannelClient && current.ended;
+      if ('error' in outcome && !isLost && !this.closing)
+        console.error(`No source was resumed. ${outcome.error.message}`);
+      if (current instanceof Holder) return;
+      await (isLost ? sleep(RELINK_MS, undefined, { ref: false }) : current.closed);
+    }
   }
 
   async idle(): Promise<void> {

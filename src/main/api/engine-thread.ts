@@ -20,6 +20,7 @@ async function serveParent(channel: Channel, store: string): Promise<void> {
   if ('error' in opened) {
     channel.send({ type: 'hello', error: opened.error });
   } else {
+    void opened.result.keepSourcesRunning();
     await new ChannelServer(opened.result).serve(channel);
     await opened.result.close();
   }

@@ -28,6 +28,7 @@ export async function serve({ store, json }: Settings, port?: number): Promise<v
     const secret = readSecret(store);
     if (!secret) throw new WakelineError('IO', 'The secret is gone from the store. Restart its holder.');
     const door = await openDoor(service, secret, port);
+    void service.keepSourcesRunning();
     if (json) printJson({ url: door.url });
     else printLines([door.url]);
     await happened;

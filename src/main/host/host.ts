@@ -4,6 +4,7 @@ import { settingsFor, type Settings } from '../engine/store/settings';
 import type { Runner } from '../engine/workshop';
 import { Jobs } from './jobs';
 import { kinds } from './kinds';
+import { Sources } from './live/sources';
 import { WorkerPool } from './worker-pool';
 
 export interface HostOptions {
@@ -17,6 +18,7 @@ export interface HostOptions {
 export interface Host {
   engine: Engine;
   jobs: Jobs;
+  sources: Sources;
   close(): Promise<void>;
 }
 
@@ -30,5 +32,10 @@ export async function openHost(directory: string, options: HostOptions = {}): Pr
     background,
     runner: options.runner ?? pool.run,
   });
-  return { engine, jobs: new Jobs(), close: () => engine.close().finally(() => pool.close()) };
+  const sources = new Sources(engine);
+  const close = async (): Promise<void> => {
+    await sources.close();
+    await engine.close().finally(() => pool.close());
+  };
+  return { engine, jobs: new Jobs(), sources, close };
 }

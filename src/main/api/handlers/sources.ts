@@ -2,6 +2,21 @@ import type { sourceRequests } from '../../../shared/sources';
 import type { Host } from '../../host/host';
 import type { HandlersOf } from './types';
 
-export function sourceHandlers(_host: Host): HandlersOf<typeof sourceRequests> {
-  return { follow: () => Promise.reject(new Error('No source can be followed.')) };
+export function sourceHandlers({ sources }: Host): HandlersOf<typeof sourceRequests> {
+  return {
+    follow: (request) => sources.add(request),
+    sources: async ({ dataset }) => ({ sources: await sources.list(dataset) }),
+    pauseSource: ({ id }) => sources.pause(id),
+    resumeSource: ({ id }) => sources.resume(id),
+    async removeSource({ id }) {
+      await sources.remove(id);
+      return { removed: id };
+    },
+    answerSource: ({ id, choice }) => sources.answer(id, choice),
+    async runSources() {
+      await sources.runAll();
+      return { sources: await sources.list() };
+    },
+    leaveSource: ({ id }) => sources.leave(id),
+  };
 }
