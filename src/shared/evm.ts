@@ -1,6 +1,9 @@
 // EVM records as the API gives them. Hex is lower case, amounts are decimal strings in wei, times are
 // ISO UTC, and null means that no imported file gave the field.
 
+/** Integers are decimal strings. A struct is an object, or an array if its members have no names. */
+export type ArgValue = string | boolean | ArgValue[] | { [member: string]: ArgValue };
+
 export interface EvmEvent {
   /** `BLOCK-TX-INDEX` */
   id: string;
@@ -18,6 +21,12 @@ export interface EvmEvent {
   address: string | null;
   topics: string[];
   data: string | null;
+  /** In the order of the signature. Absent if no ABI fits the event. An unnamed argument is `_` and its position. */
+  args?: Record<string, ArgValue>;
+  /** The Solidity type of each of `args`, or `hash` where a topic holds only the hash of the value. */
+  argTypes?: Record<string, string>;
+  /** Which of `args` are amounts of the emitting contract's own token. */
+  tokenAmounts?: string[];
 }
 
 export interface EvmBlock {
