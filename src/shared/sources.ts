@@ -29,6 +29,8 @@ export const sourceRequests = {
     addresses: v.optional(v.array(name)),
     /** Sent with each request to a node or portal. */
     headers: v.optional(headers),
+    /** How often a node is asked for its head. */
+    pollMs: v.optional(v.pipe(wholeNumber, v.minValue(10), v.maxValue(3_600_000))),
     ...streamReading,
     /** The header line of Kafka messages in CSV, which bring none. */
     columns: v.optional(name),

@@ -3,7 +3,7 @@ import { call, type Service } from '../api/service';
 import { tell } from './output';
 
 const POLL_MS = 200;
-const CLEAR_LINE = '\r\x1b[K';
+export const CLEAR_LINE = '\r\x1b[K';
 
 /** A terminal gets one line that changes; a log gets a new line for each tenth. */
 function createDisplay(): (phase: string, progress: number) => void {

@@ -13,8 +13,10 @@ const QUESTIONS: Partial<Record<ErrorCode, { option: string; param?: keyof Answe
   NEEDS_MAPPING: { option: '--case, --activity and --time' },
 };
 
+export const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
+
 /** Undefined if the user gives no answer. */
-async function choose(choices: readonly string[], signal: AbortSignal): Promise<string | undefined> {
+export async function choose(choices: readonly string[], signal: AbortSignal): Promise<string | undefined> {
   choices.forEach((choice, at) => tell(`  ${at + 1}) ${choice}`));
   const prompt = (): boolean => process.stderr.write(`Choose 1 to ${choices.length}, or Enter to cancel: `);
   // The terminal does the line editing, so that Ctrl-C stays a signal.
@@ -54,8 +56,7 @@ export async function withAnswers<T>(
       if (!(error instanceof WakelineError)) throw error;
       const { option, param } = QUESTIONS[error.code] ?? {};
       if (!option) throw error;
-      const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
-      if (!mayAsk || !hasTerminal || !param || param in answers || !error.choices?.length) {
+      if (!mayAsk || !hasTerminal() || !param || param in answers || !error.choices?.length) {
         throw namingOption(error, option);
       }
       tell(error.message);

@@ -16,7 +16,7 @@ const READING: Option[] = [
   'activityPrefix',
 ];
 const KINDS: Record<SourceKind, { noun: string; options: Option[] }> = {
-  chain: { noun: 'a node or portal', options: ['from', 'to', 'addresses', 'headers'] },
+  chain: { noun: 'a node or portal', options: ['from', 'to', 'addresses', 'headers', 'pollMs'] },
   kafka: {
     noun: 'a Kafka topic',
     options: ['from', 'to', ...READING, 'columns', 'user', 'password', 'sasl', 'tlsCa', 'tlsCert', 'tlsKey'],
