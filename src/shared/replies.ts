@@ -57,6 +57,8 @@ export interface DatasetSummary extends RowCounts {
   indexed: number;
   /** The field names that a query may use. */
   fields: string[];
+  /** Those that `values` can list. */
+  listedFields: string[];
   /** What may serve as the case and as the activity. The first of each is the default. */
   caseFields: string[];
   activityFields: string[];

@@ -6,6 +6,7 @@ import {
   job,
   limit,
   logReading,
+  name,
   offset,
   paths,
   selected,
@@ -75,7 +76,8 @@ export const requests = {
     onOverlap: v.optional(v.picklist(['skip', 'append', 'replace'])),
     /** False switches the dataset's raw log off for good: it keeps only counters. */
     keepEvents: v.optional(v.boolean()),
-    chainId: v.optional(v.pipe(wholeNumber, v.minValue(1))),
+    /** A number, or on Starknet a name such as SN_MAIN. */
+    chainId: v.optional(v.union([v.pipe(wholeNumber, v.minValue(1)), name])),
     covers: v.optional(
       v.pipe(
         v.strictTuple([wholeNumber, wholeNumber]),

@@ -56,7 +56,11 @@ export class LocalService implements Service {
   }
 
   private handle<M extends Method>(method: M, params: unknown, signal: AbortSignal): unknown {
-    return this.handlers[method](check(method, params), signal);
+    const request = check(method, params);
+    const run = (given: AbortSignal): unknown => this.handlers[method](request, given);
+    // An export makes a job of itself.
+    const isQuery = 'query' in request && 'dataset' in request && method !== 'export';
+    return isQuery ? this.host.jobs.query(request as Request<'count'>, signal, run) : run(signal);
   }
 }
 

@@ -84,7 +84,7 @@ export async function commitRuns(
       for (const rest = [...fresh]; rest.length > 0;) {
         const share = rest.splice(
           0,
-          takeWhatFits(rest, (each) => keyRuns.placesOf(each), workshop.job.settings.runKeys).length,
+          takeWhatFits(rest, (each) => keyRuns.fillOf(each, workshop.job.settings), 1).length,
         );
         shares.push({
           fresh: dataOf(share),

@@ -6,6 +6,7 @@ import { Counters } from './mining/counters';
 import { Pins } from './pins';
 import type { DatasetRecord } from './query/record';
 import { inOrder, Version } from './query/version';
+import { fetching } from './store/absent-bytes';
 import type { Catalog, CatalogWrite } from './store/catalog';
 import type { Folders } from './store/folders';
 import type { Schema } from './store/schema';
@@ -54,6 +55,7 @@ export class Dataset {
   private mayHaveCommitted = false;
   private readonly publisher = new Mutex();
   private readonly pins: Pins;
+  private readonly watchers = new Set<() => void>();
 
   constructor(
     readonly name: string,
@@ -98,6 +100,7 @@ export class Dataset {
 
   /** Moves new files out of `scratch`, so that `work` can read and commit them. Those that it does not commit are deleted. */
   async withProvisional<T>(scratch: string, files: string[], work: () => Promise<T>): Promise<T> {
+    if (files.length === 0) return work();
     try {
       await this.parts.folders.adopt(scratch, files);
       return await work();
@@ -107,10 +110,24 @@ export class Dataset {
     }
   }
 
-  /** Runs `work` on the current version, whose files stay until it ends. */
-  read<T>(work: (version: Version) => T | Promise<T>): Promise<T> {
+  /** Runs `work` on the current version, whose files stay until it ends. It starts again if it lacks a segment's bytes. */
+  read<T>(work: (version: Version) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
     const { version } = this;
-    return this.pins.hold(() => work(version));
+    return this.pins.hold(() => fetching(() => work(version), signal));
+  }
+
+  /** Resolves when the record next changes, which every commit and a deletion do, or when the signal aborts. */
+  nextChange(signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const end = (): void => {
+        this.watchers.delete(end);
+        signal.removeEventListener('abort', end);
+        resolve();
+      };
+      if (signal.aborted) return resolve();
+      this.watchers.add(end);
+      signal.addEventListener('abort', end);
+    });
   }
 
   /** Makes a change durable, then visible. It is derived from the version that it applies to; undefined skips it. */
@@ -128,6 +145,7 @@ export class Dataset {
         });
       this.apply(change);
       this.wake();
+      if (change.record !== undefined) for (const end of this.watchers) end();
     });
   }
 
@@ -140,7 +158,10 @@ export class Dataset {
       index,
       droppedIndexes = [],
     } = change;
-    const filesBefore = this.files;
+    // Listing the files takes time in proportion to the history, which a plain append must not.
+    const dropsFiles =
+      replaced.size + droppedIndexes.length > 0 || record?.log?.imports !== version.record.log?.imports;
+    const filesBefore = dropsFiles ? this.files : [];
     const reopened = added.map(this.open);
     for (const [segment, entry] of replaced) {
       counters.stamps.delete(segment.stamp);
@@ -159,6 +180,7 @@ export class Dataset {
         ? this.blankVersion()
         : new Version(schema, record ?? version.record, segments, indexes, change.summary ?? version.summary);
     if (record !== undefined) this.exists = record !== null;
+    if (!dropsFiles) return;
     const kept = new Set(this.files);
     this.pins.drop(filesBefore.filter((file) => !kept.has(file)));
   }

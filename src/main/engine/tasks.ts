@@ -1,5 +1,8 @@
+import { randomUUID } from 'node:crypto';
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { absorb, writeSegments, type Absorbed } from './absorb';
-import { IndexFile, type IndexEntry } from './index/index-file';
+import { IndexFile, IndexSet, type IndexEntry } from './index/index-file';
 import { indexTypes } from './index/index-plan';
 import { checkLinks } from './links';
 import { packCounters } from './mining/counters';
@@ -9,6 +12,7 @@ import { without } from './query/sieve';
 import { Version, type VersionData } from './query/version';
 import type { Piece, Slice } from './slices';
 import { readPiece, spill } from './spill';
+import { fetching } from './store/absent-bytes';
 import { originOf, type Batch } from './store/batch';
 import { keyOrder } from './store/batch-kernels';
 import { mergeBatches } from './store/batch-merge';
@@ -30,9 +34,32 @@ function openAll({ schema, storage }: Workspace, segments: SegmentData[]): Segme
   return segments.map((data) => new Segment(schema, storage, data));
 }
 
+function openIndexes({ storage }: Workspace, indexes: IndexEntry[]): IndexFile[] {
+  return indexes.map((entry) => new IndexFile(entry, storage, () => {}));
+}
+
+/** Runs `work` once the segments are at hand. */
+function fromWhole<T>(segments: Segment[], work: () => T | Promise<T>): Promise<T> {
+  return fetching(() => {
+    for (const segment of segments) segment.requireWhole();
+    return work();
+  });
+}
+
 function openVersion(workspace: Workspace, { record, segments, indexes, summary }: VersionData): Version {
-  const files = indexes.map((entry) => new IndexFile(entry, workspace.storage, () => {}));
-  return new Version(workspace.schema, record, openAll(workspace, segments), files, summary);
+  return new Version(
+    workspace.schema,
+    record,
+    openAll(workspace, segments),
+    openIndexes(workspace, indexes),
+    summary,
+  );
+}
+
+function readVisible(segments: Segment[]): Promise<Batch[]> {
+  return fromWhole(segments, () =>
+    segments.map((segment) => readBatch(segment.open(), segment.visibleRows(0))),
+  );
 }
 
 function readGroups({ schema }: Workspace, { slice, inputLabels }: SliceInput, last: number): Batch {
@@ -56,15 +83,19 @@ export const engineTasks = {
     const stored = openAll(workspace, input.stored);
     // One group more, to check the link across the cut.
     const batch = readGroups(workspace, input, last + 1);
-    checkLinks(workspace.schema, batch[0], stored, input.inputLabels);
-    return absorb(workspace, sliceGroups(batch, first, last), stored, input.inputLabels);
+    return fetching(() => {
+      checkLinks(workspace.schema, batch[0], stored, input.inputLabels);
+      return absorb(workspace, sliceGroups(batch, first, last), stored, input.inputLabels);
+    });
   },
 
   findRepeatedKey(
     workspace: Workspace,
     input: { fresh: SegmentData[]; others: VersionData },
-  ): RepeatedKey | undefined {
-    return findRepeatedKey(openAll(workspace, input.fresh), openVersion(workspace, input.others));
+  ): Promise<RepeatedKey | undefined> {
+    return fetching(() =>
+      findRepeatedKey(openAll(workspace, input.fresh), openVersion(workspace, input.others)),
+    );
   },
 
   originInSlice(workspace: Workspace, input: SliceInput & { key: number[] }): number {
@@ -72,27 +103,35 @@ export const engineTasks = {
   },
 
   /** Writes the visible rows of the segments as sealed ones. */
-  rewrite(workspace: Workspace, segments: SegmentData[]): Promise<SegmentData[]> {
-    const batches = openAll(workspace, segments).map((segment) =>
-      readBatch(segment.open(), segment.visibleRows(0)),
-    );
+  async rewrite(workspace: Workspace, data: SegmentData[]): Promise<SegmentData[]> {
+    const batches = await readVisible(openAll(workspace, data));
     return writeSegments(workspace, mergeBatches(workspace.schema, batches, []), 0);
   },
 
+  /** `inputs` are the files that the new one replaces. They cover the `segments`, in that order. */
   async buildIndex(
     workspace: Workspace,
-    input: { id: string; type: IndexEntry['type']; segments: SegmentData[] },
+    input: { type: IndexEntry['type']; segments: SegmentData[]; inputs: IndexEntry[] },
   ): Promise<IndexEntry> {
-    const { id, type } = input;
+    const { type, inputs } = input;
+    const { settings, scratch } = workspace;
     const indexType = indexTypes[type];
     const segments = openAll(workspace, input.segments);
-    const bytes = indexType.build(segments, workspace.settings);
-    await writeSynced(workspace.scratch, fileName(type, id), bytes);
+    const merged = new IndexSet(type, openIndexes(workspace, inputs), segments).files;
+    const id = randomUUID();
+    const file = fileName(type, id);
+    const content = inputs.length > 0 ? indexType.merge?.(merged, settings) : undefined;
+    await writeSynced(
+      scratch,
+      file,
+      content ?? (await fromWhole(segments, () => indexType.build(segments, settings))),
+    );
     const covered = segments.map((segment) => ({
       id: segment.entry.id,
       places: indexType.placesOf(segment),
     }));
-    return { id, type, format: indexType.format, bytes: bytes.length, segments: covered };
+    const { size } = await stat(join(scratch, file));
+    return { id, type, format: indexType.format, bytes: size, segments: covered };
   },
 
   /** Divides a segment's events into those at the `rows`, given in rising order, and the others, some renumbered. */
@@ -105,8 +144,7 @@ export const engineTasks = {
       inherited?: { rows: number[]; sequences: number[] };
     },
   ): Promise<{ taken: SegmentData[]; rest: SegmentData[] }> {
-    const [segment] = openAll(workspace, [input.segment]);
-    const batch = readBatch(segment.open(), segment.visibleRows(0));
+    const [batch] = await readVisible(openAll(workspace, [input.segment]));
     const { length, keys } = batch[batch.length - 1];
     const sequences = (keys[keys.length - 1] = keys[keys.length - 1].slice());
     input.inherited?.rows.forEach((row, at) => (sequences[row] = input.inherited?.sequences[at] ?? NaN));
@@ -117,14 +155,18 @@ export const engineTasks = {
     };
   },
 
-  count(workspace: Workspace, { segments, zone }: { segments: SegmentData[]; zone: string }): Uint8Array[] {
-    return openAll(workspace, segments).map((segment) => new Uint8Array(packCounters(segment, zone)));
+  count(workspace: Workspace, input: { segments: SegmentData[]; zone: string }): Promise<Uint8Array[]> {
+    const segments = openAll(workspace, input.segments);
+    return fromWhole(segments, () =>
+      segments.map((segment) => new Uint8Array(packCounters(segment, input.zone))),
+    );
   },
 
   async summarise(workspace: Workspace, data: VersionData): Promise<Uint8Array> {
     const { storage, settings } = workspace;
+    const version = openVersion(workspace, data);
     return new Uint8Array(
-      await packSummary({ version: openVersion(workspace, data), storage, settings, pace: new Pace() }),
+      await fetching(() => packSummary({ version, storage, settings, pace: new Pace() })),
     );
   },
 };

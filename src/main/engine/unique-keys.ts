@@ -1,5 +1,5 @@
 import { firstWhere, includes } from '../../shared/ranges';
-import { keyRuns, rowAtPlace, sortedKeys } from './index/key-run';
+import { keyRuns, sortedKeys } from './index/key-run';
 import { hitAt, type KeyHit } from './query/lookup';
 import type { Version } from './query/version';
 import type { Segment } from './store/segment';
@@ -56,7 +56,7 @@ export function findRepeatedKey(fresh: Segment[], others: Version): RepeatedKey 
         prints[at] === print;
         at++
       ) {
-        found ??= repetition({ segment, ...rowAtPlace(segment, stored.places[each]) }, freshHit(at));
+        found ??= repetition(hitAt([segment], stored.starts, stored.places[each]), freshHit(at));
       }
     }
   }

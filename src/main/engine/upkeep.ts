@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { Mutex } from 'async-mutex';
-import { reasonOf } from '../../shared/errors';
+import { hasCode, reasonOf } from '../../shared/errors';
 import { indexFile, type Dataset } from './dataset';
 import { indexTypes, nextIndexStep, type IndexStep } from './index/index-plan';
 import type { IndexEntry } from './index/index-file';
@@ -77,7 +76,7 @@ export class Upkeep implements Chores {
         : this.toRewrite(version.segments, thorough);
     if (rewritten.length > 0) return (workshop) => this.rewrite(rewritten, workshop);
     for (const type of Object.values(indexTypes)) {
-      const step = nextIndexStep(type, version[type.type], this.settings, thorough);
+      const step = nextIndexStep(type, version.indexSet(type.type), this.settings, thorough);
       if (step) return (workshop) => this.index(type.type, step, workshop);
     }
     if (effort === 'reclaiming') return undefined;
@@ -131,8 +130,13 @@ export class Upkeep implements Chores {
     step: IndexStep,
     workshop: Workshop<EngineTasks>,
   ): Promise<void> {
-    const input = { id: randomUUID(), type, segments: dataOf(step.segments) };
-    const index = step.segments.length > 0 ? await workshop.run('buildIndex', input) : undefined;
+    const input = { type, segments: dataOf(step.segments), inputs: step.replaces.map(({ entry }) => entry) };
+    const building = step.segments.length > 0 ? workshop.run('buildIndex', input) : undefined;
+    const index = await building?.catch((error: unknown) => {
+      // Files that cannot be merged are dropped, and their segments indexed afresh.
+      if (!hasCode(error, 'DAMAGED') || step.replaces.length === 0) throw error;
+      return undefined;
+    });
     // It stays right whatever was hidden or dropped meanwhile, as long as there is a dataset to hold it.
     const { dataset } = this;
     await dataset.withProvisional(workshop.job.scratch, index ? [indexFile(index)] : [], () =>

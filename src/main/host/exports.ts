@@ -4,6 +4,7 @@ import { eachCaseBlock } from '../engine/mining/case-order';
 import { requireEvents } from '../engine/mining/counted';
 import { countOf } from '../engine/mining/totals';
 import { Places } from '../engine/query/marks';
+import { mapFetching } from '../engine/store/absent-bytes';
 import type { ExportSource } from './export-source';
 import { writeExport } from './export/write-export';
 import type { Host } from './host';
@@ -34,10 +35,8 @@ async function* byCase(selection: Selection): AsyncGenerator<Event[]> {
   await eachCaseBlock(selection, (block) => blocks.push(block.places().slice()));
   for (const places of blocks) {
     for (let from = 0; from < places.length; from += BATCH_EVENTS) {
-      yield toEvents(
-        selection,
-        Array.from(places.subarray(from, from + BATCH_EVENTS), (place) => numbering.eventAt(place)),
-      );
+      const batch = [...places.subarray(from, from + BATCH_EVENTS)];
+      yield toEvents(selection, await mapFetching(batch, (place) => numbering.eventAt(place)));
     }
   }
 }

@@ -7,6 +7,13 @@ export interface JobControl {
   report(phase: Job['phase'], progress: number): void;
 }
 
+const scanReporters = new WeakMap<AbortSignal, (share: number) => void>();
+
+/** Where the scans of the job with this signal report to. */
+export function progressOf(signal: AbortSignal): ((share: number) => void) | undefined {
+  return scanReporters.get(signal);
+}
+
 /** The long work under way, which any caller can watch or cancel. */
 export class Jobs {
   private readonly running = new Map<string, { status: Job; canceller: AbortController }>();
@@ -18,6 +25,20 @@ export class Jobs {
   cancel(job: string): boolean {
     this.running.get(job)?.canceller.abort();
     return this.running.has(job);
+  }
+
+  /** A query is a job only if its caller has named it. */
+  query<T>(
+    request: { job?: string; dataset: string },
+    signal: AbortSignal,
+    work: (signal: AbortSignal) => T | Promise<T>,
+  ): T | Promise<T> {
+    if (request.job === undefined) return work(signal);
+    return this.run(request, signal, async (control) => {
+      control.report('scanning', 0);
+      scanReporters.set(control.signal, (share) => control.report('scanning', share));
+      return work(control.signal);
+    });
   }
 
   async run<T>(

@@ -7,10 +7,11 @@ import type { Counters } from '../engine/mining/counters';
 import { spreadsOf } from '../engine/mining/spread';
 import { totalsOf } from '../engine/mining/totals';
 import { variantsOf } from '../engine/mining/variants';
-import { valuesOf } from '../engine/query/dimension';
+import { valuesOf, type Dimension } from '../engine/query/dimension';
 import { readPageOfEvents, type PageRequest } from '../engine/query/page';
 import { isEverything } from '../engine/query/predicate';
 import { countEvents } from '../engine/query/scan';
+import { fetching, mapFetching } from '../engine/store/absent-bytes';
 import type { StoredRow } from '../engine/store/stored-row';
 import { secondsToIso } from '../kinds/log/kind';
 import { rowCountsOf } from './summaries';
@@ -22,16 +23,21 @@ const WINDOW_NOTE =
   'The raw log is off, so a relation counts on the day of its later event, even if the earlier one lies before the window.';
 
 /** With the case and activity that the perspective gives them. An event with no case has an empty one. */
-export function toEvents({ dialect, perspective }: Selection, rows: StoredRow[]): Event[] {
-  const events = rows.map((row) => dialect.toEvent(row));
+export async function toEvents(
+  { dialect, perspective, pace }: Selection,
+  rows: StoredRow[],
+): Promise<Event[]> {
+  const events = await mapFetching(rows, (row) => dialect.toEvent(row), pace.signal);
+  const valuesIn = (dimension: Dimension): Promise<(Buffer | null)[]> =>
+    fetching(() => valuesOf(dimension, rows), pace.signal);
   const { cases, activities, caseKey, activityKey } = perspective;
   if (caseKey && typeof cases !== 'number') {
-    valuesOf(cases, rows).forEach(
+    (await valuesIn(cases)).forEach(
       (value, at) => (events[at].case = value ? perspective.nameCase(value) : ''),
     );
   }
   if (activityKey) {
-    valuesOf(activities, rows).forEach((value, at) =>
+    (await valuesIn(activities)).forEach((value, at) =>
       Object.assign(events[at], perspective.nameType(value?.toString('hex') ?? '')),
     );
   }
@@ -41,7 +47,7 @@ export function toEvents({ dialect, perspective }: Selection, rows: StoredRow[])
 export async function listEvents(selection: Selection, page: PageRequest): Promise<Answer<'events'>> {
   requireEvents(selection.version, 'list of events');
   const { events, next } = await readPageOfEvents(selection, page);
-  return { events: toEvents(selection, events), next };
+  return { events: await toEvents(selection, events), next };
 }
 
 export async function dayChart(selection: Selection, counters: Counters): Promise<Answer<'days'>> {
@@ -83,7 +89,7 @@ export function variants(selection: Selection, request: Request<'variants'>): Pr
 export async function cases(selection: Selection, request: Request<'cases'>): Promise<Answer<'cases'>> {
   requireEvents(selection.version, 'list of cases');
   const listed = await listCases(selection, request);
-  const firstEvents = toEvents(
+  const firstEvents = await toEvents(
     selection,
     listed.cases.map(({ event }) => event),
   );

@@ -11,7 +11,10 @@ import { findGaps } from '../engine/query/gaps';
 import { Pace } from '../engine/query/pace';
 import { anyOf, EVERYTHING, type Predicate } from '../engine/query/predicate';
 import type { Version } from '../engine/query/version';
+import { fetching } from '../engine/store/absent-bytes';
+import { Meter, metered } from '../engine/store/meter';
 import type { Dialect, View, ViewRequest } from '../kinds/kind';
+import { progressOf } from './jobs';
 import { dialectOf } from './kinds';
 
 export type SelectionRequest = ViewRequest & { query: string; cases?: string };
@@ -61,20 +64,47 @@ export async function bindSelection(
   return { ...analysis, predicate, dialect, consulted: anyOf([predicate, ...contexts]) };
 }
 
-/** Answers from one version of the dataset, and adds what that version is missing. */
-export function select<T extends object>(
+type Answer<T> = (selection: Selection, counters: Counters) => T | Promise<T>;
+
+/** Answers from one version of the dataset. `answer` may run more than once, if a segment has to be fetched. */
+export function withSelection<T>(
   engine: Engine,
   request: SelectionRequest & { dataset: string },
   signal: AbortSignal | undefined,
-  answer: (selection: Selection, counters: Counters) => T | Promise<T>,
-): Promise<T & Gaps> {
+  answer: Answer<T>,
+): Promise<T> {
   const dataset = engine.dataset(request.dataset);
   return engine.scheduler.foreground(() =>
     dataset.read(async (version) => {
-      const selection = await bindSelection(engine, version, request, new Pace(signal));
-      const answered = await answer(selection, dataset.counters);
-      const gaps = await findGaps({ ...selection, predicate: selection.consulted });
-      return { ...answered, gaps, partial: gaps.length > 0 };
-    }),
+      const pace = new Pace(signal, signal && progressOf(signal));
+      return answer(await bindSelection(engine, version, request, pace), dataset.counters);
+    }, signal),
   );
+}
+
+/** The same, with what that version is missing and, if that is asked for, what the answer cost. */
+export async function select<T extends object>(
+  engine: Engine,
+  request: SelectionRequest & { dataset: string; explain?: boolean },
+  signal: AbortSignal | undefined,
+  answer: Answer<T>,
+): Promise<T & Gaps> {
+  const withGaps = (): Promise<T & Gaps> =>
+    withSelection(engine, request, signal, async (selection, counters) => {
+      const answered = await answer(selection, counters);
+      const gaps = await fetching(() => findGaps({ ...selection, predicate: selection.consulted }), signal);
+      return { ...answered, gaps, partial: gaps.length > 0 };
+    });
+  if (!request.explain) return withGaps();
+
+  const totalSegments = engine.dataset(request.dataset).version.segments.length;
+  const meter = new Meter();
+  const start = performance.now();
+  const reply = await metered(meter, withGaps);
+  const milliseconds = Math.round((performance.now() - start) * 100) / 100;
+  const { segments, pages, bloomRows, bytes, requests } = meter;
+  return {
+    ...reply,
+    explain: { segments: segments.size, totalSegments, pages, bloomRows, bytes, requests, milliseconds },
+  };
 }

@@ -57,6 +57,7 @@ export function summarise(
     indexing: engine.upkeepOf(name).hasWork,
     indexed: indexedShare(version),
     fields: fieldNames(dialect),
+    listedFields: [...dialect.listed.keys()],
     caseFields: dialect.caseFields,
     activityFields: dialect.activityFields,
   };

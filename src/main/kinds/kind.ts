@@ -10,6 +10,7 @@ import type { DatasetRecord } from '../engine/query/record';
 import type { Version } from '../engine/query/version';
 import type { Schema } from '../engine/store/schema';
 import type { StoredRow } from '../engine/store/stored-row';
+import type { Listing } from './listing';
 
 export type ViewRequest = Pick<Request<'count'>, 'case' | 'caseByType' | 'activity' | 'foldCase'>;
 
@@ -26,6 +27,8 @@ export interface View extends Perspective {
 export interface Dialect {
   vocabulary: Vocabulary;
   attributes: Attribute[];
+  /** The fields whose values can be listed and completed. */
+  listed: ReadonlyMap<string, Listing>;
   /** The first of each is the default. */
   caseFields: string[];
   activityFields: string[];

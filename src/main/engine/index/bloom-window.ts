@@ -4,8 +4,9 @@
 import { extend, firstWhere, type Range } from '../../../shared/ranges';
 import type { Dictionary } from '../store/dictionary';
 import { fingerprint, mix } from '../store/fingerprint';
+import { metering } from '../store/meter';
 import { CHECKSUM_BYTES, PageWriter, readFooter, readPage } from '../store/paged-file';
-import { eventTable, indexedColumns } from '../store/schema';
+import { columnOf, eventTable } from '../store/schema';
 import type { Segment } from '../store/segment';
 import type { ByteSource, Storage } from '../store/storage';
 import type { IndexType } from './index-file';
@@ -13,6 +14,9 @@ import type { IndexType } from './index-file';
 export const ROWS_PER_TERM = 8;
 const FALSE_POSITIVES = 0.0005;
 const FEWEST_ROWS = 256;
+/** A window has fewer pages where they may hold more terms than this. */
+const USUAL_PAGE_TERMS = 1024;
+const MOST_BITS_PER_TERM = 32;
 
 interface Footer {
   rows: number;
@@ -20,9 +24,13 @@ interface Footer {
   stored: Range[];
 }
 
-/** `position` is the column's among the schema's term columns. */
-export function termOf(position: number, print: number): number {
-  return mix(print + Math.imul(position + 1, 0x7feb352d));
+/** From the fingerprints of a column's name and of a value. */
+export function termOf(column: number, print: number): number {
+  return mix(print + Math.imul(column | 1, 0x7feb352d));
+}
+
+export function columnPrint(name: string): number {
+  return fingerprint(Buffer.from(name));
 }
 
 function rowOf(term: number, probe: number, rows: number): number {
@@ -68,6 +76,7 @@ class BloomWindow {
     const { stored, rowBytes } = this.footer;
     const at = firstWhere(stored.length, (index) => stored[index][1] >= row);
     if (at === stored.length || stored[at][0] > row) return undefined;
+    if (metering.meter) metering.meter.bloomRows++;
     const slot = this.storedBefore[at] + row - stored[at][0];
     const size = rowBytes + CHECKSUM_BYTES;
     const key = this.firstKey + slot;
@@ -85,53 +94,57 @@ function placesOf({ schema, entry }: Segment): number {
 function termsByPage(segment: Segment): Uint32Array[] {
   const { pageRows } = segment.entry;
   const pages = Array.from({ length: placesOf(segment) }, (): number[] => []);
-  indexedColumns(segment.schema, 'term').forEach(({ table, column: name }, position) => {
-    const column = segment.open().column(table, name);
-    if (column.type !== 'coded') return;
+  const table = eventTable(segment.schema);
+  const reader = segment.open();
+  const printsOf = new Map<Dictionary, Uint32Array>();
+  for (const name of reader.columnNames(table)) {
+    const column = reader.column(table, name);
+    if (column.type !== 'coded' || columnOf(segment.schema.tables[table], name).index !== 'term') continue;
+    const salt = columnPrint(name);
     const codes = column.codes.all();
-    const prints = printsOf(column.dictionary);
+    const prints = printsOf.get(column.dictionary) ?? column.dictionary.prints();
+    printsOf.set(column.dictionary, prints);
     const lastPage = new Int32Array(prints.length + 1).fill(-1);
     for (let row = 0; row < codes.length; row++) {
       const code = codes[row];
       const page = Math.floor(row / pageRows);
       if (code === 0 || lastPage[code] === page) continue;
       lastPage[code] = page;
-      pages[page].push(termOf(position, prints[code - 1]));
+      pages[page].push(termOf(salt, prints[code - 1]));
     }
-  });
+  }
   return pages.map((terms) => Uint32Array.from(terms));
 }
 
-function printsOf(dictionary: Dictionary): Uint32Array {
-  const { offsets, data, valid } = dictionary.values.all();
-  const prints = new Uint32Array(valid.length);
-  for (let row = 0; row < prints.length; row++)
-    prints[row] = fingerprint(data, offsets[row], offsets[row + 1]);
-  return prints;
-}
-
-/** Enough rows to hold the expected share of falsely matching pages under the target. */
-function rowsFor(pages: Uint32Array[]): number {
+/** Enough rows to hold the expected share of falsely matching pages under the target, unless that takes more than `most`. */
+function rowsFor(pages: Uint32Array[], most: number): number {
   const falsePages = (rows: number): number =>
     pages.reduce(
       (sum, { length }) => sum + (1 - Math.exp((-ROWS_PER_TERM * length) / rows)) ** ROWS_PER_TERM,
       0,
     );
   let rows = FEWEST_ROWS;
-  while (falsePages(rows) > FALSE_POSITIVES * pages.length) rows = Math.ceil(rows * 1.05);
+  while (rows < most && falsePages(rows) > FALSE_POSITIVES * pages.length) rows = Math.ceil(rows * 1.05);
   return rows;
 }
 
 export const bloomWindows: IndexType<BloomWindow> = {
   type: 'bloom',
-  format: 1,
-  capacity: (settings) => settings.windowPages,
+  format: 2,
+  fillOf: (segment, { windowPages }) =>
+    (placesOf(segment) / windowPages) * Math.max(1, segment.entry.distinct.pageTerms / USUAL_PAGE_TERMS),
   placesOf,
   open: (storage, source) => new BloomWindow(storage, source),
 
-  build(segments) {
+  build(segments, { windowPages }) {
     const pages = segments.flatMap(termsByPage);
-    const footer: Footer = { rows: rowsFor(pages), rowBytes: Math.ceil(pages.length / 8), stored: [] };
+    // A few wide pages among many narrow ones would otherwise make every filter as large as theirs.
+    const mostRows = (USUAL_PAGE_TERMS * MOST_BITS_PER_TERM * windowPages) / pages.length;
+    const footer: Footer = {
+      rows: rowsFor(pages, mostRows),
+      rowBytes: Math.ceil(pages.length / 8),
+      stored: [],
+    };
     const { rows, rowBytes } = footer;
     const matrix = new Uint8Array(rows * rowBytes);
     pages.forEach((terms, page) => {

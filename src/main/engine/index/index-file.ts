@@ -7,10 +7,10 @@ const READER_BYTES = 16 * 1024;
 
 export interface IndexEntry {
   id: string;
-  type: 'keys' | 'bloom';
+  type: 'keys' | 'bloom' | 'lexicon';
   format: number;
   bytes: number;
-  /** The segments that it covers, with how many places (keys or pages) each takes. */
+  /** The segments that it covers, with how many places (keys, pages or bits of a mask) each takes. */
   segments: { id: string; places: number }[];
 }
 
@@ -18,10 +18,23 @@ export interface IndexType<Reader> {
   type: IndexEntry['type'];
   /** Raise it when the layout changes: files of any other are rebuilt. */
   format: number;
-  capacity(settings: Settings): number;
+  /** The share that a segment takes of what one build can hold in memory. */
+  fillOf(segment: Segment, settings: Settings): number;
   placesOf(segment: Segment): number;
   build(segments: Segment[], settings: Settings): Buffer;
+  /** Joins files, piece by piece and without reading their segments. Others are joined by building anew. */
+  merge?(files: Covering[], settings: Settings): Iterable<Buffer>;
   open(storage: Storage, source: ByteSource): Reader;
+}
+
+/** A file with its segments in its own order, a dead one as undefined. */
+export interface Covering {
+  file: IndexFile;
+  segments: (Segment | undefined)[];
+}
+
+export function liveIn({ segments }: Covering): Segment[] {
+  return segments.filter((segment) => segment !== undefined);
 }
 
 /** An immutable index over some sealed segments. It is a function of their files, so it ignores hiding. */
@@ -64,8 +77,7 @@ export class IndexFile {
 
 /** Which of one type's files covers which live segment. */
 export class IndexSet {
-  /** Each file with its segments in its own order, a dead one as undefined. */
-  readonly files: { file: IndexFile; segments: (Segment | undefined)[] }[];
+  readonly files: Covering[];
   readonly uncovered: Segment[];
   private readonly covering = new Map<Segment, { file: IndexFile; start: number }>();
 

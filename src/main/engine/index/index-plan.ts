@@ -1,44 +1,53 @@
 import type { Segment } from '../store/segment';
 import type { Settings } from '../store/settings';
 import { bloomWindows } from './bloom-window';
-import type { IndexEntry, IndexFile, IndexSet, IndexType } from './index-file';
+import {
+  liveIn,
+  type Covering,
+  type IndexEntry,
+  type IndexFile,
+  type IndexSet,
+  type IndexType,
+} from './index-file';
 import { keyRuns } from './key-run';
+import { lexicons } from './lexicon';
 import { pickTier, takeWhatFits } from './tiers';
+
+/** Places are numbered in 32 bits. */
+const MOST_PLACES = 2 ** 31;
 
 export const indexTypes: Record<IndexEntry['type'], IndexType<object>> = {
   keys: keyRuns,
   bloom: bloomWindows,
+  lexicon: lexicons,
 };
 
-/** Build one index over `segments`, if there are any, and drop the files that it `replaces`. */
+/** Make one index over `segments`, if there are any, and drop the files that it `replaces`. */
 export interface IndexStep {
   segments: Segment[];
   replaces: IndexFile[];
 }
 
-/** Merging rebuilds from the segments, so that first builds, merges and repairs are one piece of code. */
 export function nextIndexStep(
   type: IndexType<object>,
   set: IndexSet,
   settings: Settings,
   thorough: boolean,
 ): IndexStep | undefined {
-  const capacity = type.capacity(settings);
-  const placesOf = (segment: Segment): number => type.placesOf(segment);
-  const files = set.files.map(({ file, segments }) => {
-    const live = segments.filter((segment) => segment !== undefined);
-    const size = live.reduce((places, segment) => places + placesOf(segment), 0);
-    return { file, live, size, isMostlyDead: live.length * 2 < segments.length };
-  });
-
-  const unusable = files.filter(({ file }) => file.isBroken || file.entry.format !== type.format);
+  const unusable = set.files.filter(({ file }) => file.isBroken || file.entry.format !== type.format);
   if (unusable.length > 0) return { segments: [], replaces: unusable.map(({ file }) => file) };
 
+  const fillOf = (segment: Segment): number => type.fillOf(segment, settings);
   const uncovered = set.uncovered.filter(({ isSealed }) => isSealed);
-  if (uncovered.length > 0) return { segments: takeWhatFits(uncovered, placesOf, capacity), replaces: [] };
+  if (uncovered.length > 0) return { segments: takeWhatFits(uncovered, fillOf, 1), replaces: [] };
 
-  const stale = files.find(({ isMostlyDead }) => isMostlyDead);
-  const merged = stale ? [stale] : pickTier(files, ({ size }) => size, capacity, thorough);
+  const shareOf = type.merge ? (segment: Segment): number => type.placesOf(segment) / MOST_PLACES : fillOf;
+  const sizes = new Map(
+    set.files.map((each) => [each, liveIn(each).reduce((sum, live) => sum + shareOf(live), 0)]),
+  );
+  const sizeOf = (each: Covering): number => sizes.get(each) ?? 0;
+  const stale = set.files.find((each) => liveIn(each).length * 2 < each.segments.length);
+  const merged = stale ? [stale] : pickTier(set.files, sizeOf, 1, thorough);
   if (merged.length === 0) return undefined;
-  return { segments: merged.flatMap(({ live }) => live), replaces: merged.map(({ file }) => file) };
+  return { segments: merged.flatMap(liveIn), replaces: merged.map(({ file }) => file) };
 }

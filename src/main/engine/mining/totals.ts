@@ -57,12 +57,16 @@ async function count(analysis: Analysis, counters: Counters | undefined, measure
   const clock = dayClock(zone);
   const tally = new Tally();
   if (measure === 'days' || (measure === 'relations' && typeof cases === 'number')) {
-    await scan(analysis, (segment, rows, isWhole) => {
-      if (isWhole && counters?.addTo(tally, segment, measure, zone)) return;
-      if (measure === 'days') countDays(segment, rows, activities(segment, rows), tally, clock);
-      else if (typeof cases === 'number')
-        countCases(blockOfSegment(segment, rows, cases, activities(segment, rows), 0), tally);
-    });
+    const takeWhole = (segment: Segment): boolean => !!counters?.addTo(tally, segment, measure, zone);
+    await scan(
+      analysis,
+      (segment, rows) => {
+        if (measure === 'days') countDays(segment, rows, activities(segment, rows), tally, clock);
+        else if (typeof cases === 'number')
+          countCases(blockOfSegment(segment, rows, cases, activities(segment, rows), 0), tally);
+      },
+      { takeWhole },
+    );
   } else {
     await eachCaseBlock(analysis, (block) =>
       countCases(block, tally, measure === 'relationDays' ? clock : undefined),

@@ -43,9 +43,7 @@ export async function findGaps(query: Query): Promise<Range[]> {
   const gaps = unite(
     [...questions.values()].flatMap(({ claims, needs, ranges }) => {
       const asked = unite(ranges);
-      const unknown = unite(
-        version.segments.flatMap(({ entry }) => needs.flatMap((name) => entry.unknown[name] ?? [])),
-      );
+      const unknown = unite(needs.flatMap((name) => version.unknown(name)));
       return claims
         .reduce((rest, claim) => subtract(rest, claim.ranges), subtract(asked, complete))
         .concat(intersect(asked, unknown));

@@ -1,8 +1,10 @@
 import { firstWhere, includes } from '../../../shared/ranges';
-import { keyRuns, rowAtPlace } from '../index/key-run';
+import { liveIn } from '../index/index-file';
+import { holderOf, keyRuns, rowAtPlace } from '../index/key-run';
+import { fetching } from '../store/absent-bytes';
 import { rowsHolding } from '../store/batch-kernels';
 import { fingerprint } from '../store/fingerprint';
-import { indexedColumns, type ColumnRef } from '../store/schema';
+import { keyColumns, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
 import { bytesOf } from '../store/segment-reader';
 import { StoredRow } from '../store/stored-row';
@@ -20,9 +22,23 @@ export function hitAt(
   starts: number[],
   place: number,
 ): KeyHit | undefined {
-  const at = firstWhere(segments.length, (index) => starts[index] > place) - 1;
+  const at = holderOf(starts, place);
   const segment = segments[at];
-  return segment && { segment, ...rowAtPlace(segment, place - starts[at]) };
+  const found = segment && rowAtPlace(segment, place - starts[at]);
+  return segment && found && { segment, ...found };
+}
+
+/** The segments that may have one of these routing keys. */
+export function segmentsWith({ keys }: Version, values: Buffer[]): Set<Segment> {
+  const prints = values.map((value) => fingerprint(value));
+  const found = new Set(keys.uncovered);
+  for (const covering of keys.files) {
+    const { file, segments } = covering;
+    const places = file.ask(keyRuns, (run) => prints.flatMap((print) => run.find(print)));
+    const holders = places?.map((place) => segments[holderOf(file.starts, place)]) ?? liveIn(covering);
+    for (const segment of holders) if (segment) found.add(segment);
+  }
+  return found;
 }
 
 /** The visible rows that hold `key` in a key column: from the runs, and by scanning what they do not cover. */
@@ -35,25 +51,36 @@ export async function findKey(version: Version, key: Buffer, pace = new Pace()):
     if (!places) unindexed.push(...segments.filter((segment) => segment !== undefined));
     for (const place of places ?? []) {
       const hit = hitAt(segments, file.starts, place);
-      if (hit && bytesOf(hit.segment.open().column(hit.table, hit.column), hit.row)?.equals(key))
-        hits.push(hit);
+      if (hit && (await fetching(() => holds(hit, key)))) hits.push(hit);
     }
   }
   for (const segment of unindexed) {
-    for (const ref of indexedColumns(version.schema, 'key')) {
-      const column = segment.open().column(ref.table, ref.column);
-      if (column.type !== 'bytes') continue;
-      for (const row of rowsHolding(column.values.all(), key)) hits.push({ ...ref, segment, row });
-    }
+    hits.push(...(await fetching(() => hitsIn(segment, key))));
     if (pace.isDue()) await pace.rest();
   }
-  return hits.filter(({ segment, table, row }) => includes(segment.visibleRows(table), row));
+  return hits;
+}
+
+const isVisible = ({ segment, table, row }: KeyHit): boolean => includes(segment.visibleRows(table), row);
+
+function holds(hit: KeyHit, key: Buffer): boolean {
+  hit.segment.requireWhole();
+  return !!bytesOf(hit.segment.open().column(hit.table, hit.column), hit.row)?.equals(key) && isVisible(hit);
+}
+
+function hitsIn(segment: Segment, key: Buffer): KeyHit[] {
+  return keyColumns(segment.schema).flatMap((ref) => {
+    const column = segment.open().column(ref.table, ref.column);
+    const rows = column.type === 'bytes' ? rowsHolding(column.values.all(), key) : [];
+    return rows.map((row) => ({ ...ref, segment, row })).filter(isVisible);
+  });
 }
 
 /** The row with this order key, in the table of that depth. */
 export function findRow(version: Version, key: number[]): StoredRow | undefined {
   const table = key.length - 1;
   for (const segment of version.segmentsIn(key[0], key[0])) {
+    segment.requireWhole();
     for (const [from, to] of segment.rowsOfGroups(table, [[key[0], key[0]]])) {
       const reader = segment.open();
       const compare = (row: number): number => compareKeys(reader.keyOf(table, row), key);

@@ -53,10 +53,14 @@ export class Marks {
 
   static async of(query: Query): Promise<Marks> {
     const marks = new Marks(Places.of(query.version.segments));
-    await scan(query, (segment, rows) => {
-      const start = marks.places.startOf(segment);
-      for (let i = 0; i < rows.length; i++) marks.add(start + rows[i]);
-    });
+    await scan(
+      query,
+      (segment, rows) => {
+        const start = marks.places.startOf(segment);
+        for (let i = 0; i < rows.length; i++) marks.add(start + rows[i]);
+      },
+      { readsNothing: true },
+    );
     return marks;
   }
 

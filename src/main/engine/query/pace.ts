@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { offMeter } from '../store/meter';
 
 const SLICE_MS = 4;
 
@@ -6,14 +7,19 @@ const SLICE_MS = 4;
 export class Pace {
   private deadline = performance.now() + SLICE_MS;
 
-  constructor(private readonly signal?: AbortSignal) {}
+  constructor(
+    readonly signal?: AbortSignal,
+    private readonly onProgress?: (share: number) => void,
+  ) {}
 
   isDue(): boolean {
     return performance.now() > this.deadline;
   }
 
-  async rest(): Promise<void> {
-    await setImmediate();
+  /** `done` is the share of the current pass, if it is known. */
+  async rest(done?: number): Promise<void> {
+    if (done !== undefined) this.onProgress?.(done);
+    await offMeter(() => setImmediate());
     this.signal?.throwIfAborted();
     this.deadline = performance.now() + SLICE_MS;
   }

@@ -1,15 +1,18 @@
 import { firstWhere, intersect, type Range } from '../../../shared/ranges';
+import { AbsentBytes, fetching } from '../store/absent-bytes';
 import { withArena } from '../store/arena';
 import { rowNumbers } from '../store/row-numbers';
 import { eventTable } from '../store/schema';
 import type { Segment } from '../store/segment';
 import { StoredRow } from '../store/stored-row';
+import type { Candidates, Plan } from './candidates';
 import { readCursor, writeCursor, type Direction } from './cursor';
 import { compareKeys } from './lookup';
-import { plan, type Candidates } from './plan';
+import { plan } from './plan';
 import type { Predicate } from './predicate';
 import type { Query } from './scan';
 import { sieveFor } from './sieve';
+import { inOrder, newestFirst, type Version } from './version';
 
 export interface PageRequest {
   limit: number;
@@ -23,7 +26,9 @@ export async function readPageOfEvents(
   { limit, oldestFirst, cursor }: PageRequest,
 ): Promise<{ events: StoredRow[]; next: string | null }> {
   const direction = oldestFirst ? 1 : -1;
-  const after = cursor ? readCursor(version, cursor, direction) : undefined;
+  const after = cursor
+    ? await fetching(() => readCursor(version, cursor, direction), pace.signal)
+    : undefined;
   const narrow = await plan(version, predicate, pace);
   const nearEnd = ({ entry }: Segment): number => (oldestFirst ? entry.first : -entry.last);
   const farEnd = ({ entry }: Segment): number => (oldestFirst ? entry.last : -entry.first);
@@ -31,23 +36,43 @@ export async function readPageOfEvents(
   // One more than the page, to know whether there is another.
   const wanted = limit + 1;
   let best: StoredRow[] = [];
-  for (const segment of version.segments.toSorted((a, b) => nearEnd(a) - nearEnd(b))) {
-    if (after && farEnd(segment) < after[0] * direction) continue;
-    const settled = firstWhere(best.length, (at) => best[at].key[0] * direction >= nearEnd(segment));
-    if (settled === wanted) break;
+  const search = (segment: Segment, count: number): StoredRow[] => {
+    if (narrow.keyed) segment.requireWhole();
     let candidates = narrow(segment);
-    if (candidates.rows.length === 0) continue;
-    if (after && nearEnd(segment) <= after[0] * direction)
+    if (candidates.rows.length > 0 && after && nearEnd(segment) <= after[0] * direction)
       candidates = beyond(segment, candidates, after, direction);
     // Where segments overlap, a full page bounds what the next can add.
-    if (best.length === wanted)
+    if (candidates.rows.length > 0 && best.length === wanted)
       candidates = beyond(segment, candidates, best[wanted - 1].key, oldestFirst ? -1 : 1);
-    const found = withArena(() => firstMatches(segment, predicate, candidates, direction, wanted - settled));
-    best = [...best, ...found].sort((a, b) => compareKeys(a.key, b.key) * direction).slice(0, wanted);
-    if (pace.isDue()) await pace.rest();
+    if (candidates.rows.length === 0) return [];
+    return withArena(() => firstMatches(segment, predicate, candidates, direction, count));
+  };
+
+  const segments = walkOrder(version, narrow, oldestFirst);
+  for (let at = 0; at < segments.length; at++) {
+    const segment = segments[at];
+    if (after && farEnd(segment) < after[0] * direction) continue;
+    const settled = firstWhere(best.length, (index) => best[index].key[0] * direction >= nearEnd(segment));
+    if (settled === wanted) break;
+    let found: StoredRow[];
+    try {
+      found = search(segment, wanted - settled);
+    } catch (error) {
+      if (!(error instanceof AbsentBytes)) throw error;
+      found = await fetching(() => search(segment, wanted - settled), pace.signal);
+    }
+    if (found.length > 0)
+      best = [...best, ...found].sort((a, b) => compareKeys(a.key, b.key) * direction).slice(0, wanted);
+    if (pace.isDue()) await pace.rest((at + 1) / segments.length);
   }
   const events = best.slice(0, limit);
-  return { events, next: best.length > limit ? writeCursor(events[limit - 1], direction) : null };
+  if (best.length <= limit) return { events, next: null };
+  return { events, next: await fetching(() => writeCursor(events[limit - 1], direction), pace.signal) };
+}
+
+function walkOrder(version: Version, { keyed }: Plan, oldestFirst: boolean): readonly Segment[] {
+  if (keyed) return (oldestFirst ? inOrder : newestFirst)([...keyed]);
+  return oldestFirst ? version.segments : version.newestFirst;
 }
 
 function beyond(

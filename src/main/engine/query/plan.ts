@@ -1,30 +1,12 @@
 import { extend, intersect, subtract, unite, type Range } from '../../../shared/ranges';
-import { bloomWindows, termOf } from '../index/bloom-window';
-import type { IndexFile } from '../index/index-file';
-import { fingerprint } from '../store/fingerprint';
-import { columnOf, eventTable, indexedColumns, KEY, type ColumnRef } from '../store/schema';
+import { columnOf, eventTable, KEY, routingColumn, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
-import { findKey, type KeyHit } from './lookup';
+import { all, NONE, scanAll, type Candidates, type Plan } from './candidates';
+import { planLexicon, planTerms } from './index-plans';
+import { findKey, segmentsWith, type KeyHit } from './lookup';
 import type { Pace } from './pace';
 import { sameColumn, type Predicate } from './predicate';
 import type { Version } from './version';
-
-/** The event rows of a segment that may match. If `exact`, all of them do. */
-export interface Candidates {
-  rows: Range[];
-  exact: boolean;
-}
-
-/** Narrows a segment down by the catalog and the indexes, without reading its events. */
-export type Plan = (segment: Segment) => Candidates;
-
-const NONE: Candidates = { rows: [], exact: true };
-
-function all(segment: Segment, exact: boolean): Candidates {
-  return { rows: segment.visibleRows(eventTable(segment.schema)), exact };
-}
-
-const scanAll: Plan = (segment) => all(segment, false);
 
 export async function plan(version: Version, predicate: Predicate, pace: Pace): Promise<Plan> {
   const { schema } = version;
@@ -47,16 +29,25 @@ export async function plan(version: Version, predicate: Predicate, pace: Pace): 
       const { ref, values } = predicate;
       const { index } = columnOf(schema.tables[ref.table], ref.column);
       if (index === 'key') return planHits(await findKeys(version, ref, values, pace));
-      return index === 'term' ? planTerms(version, ref, values) : scanAll;
+      const byTerms = index === 'term' ? planTerms(version, ref, values) : scanAll;
+      const routing = routingColumn(schema);
+      return routing && sameColumn(ref, routing) ? within(segmentsWith(version, values), byTerms) : byTerms;
     }
+    case 'present':
+    case 'passes':
+      return planLexicon(version, predicate);
     default:
       return scanAll;
   }
 }
 
+function within(keyed: ReadonlySet<Segment>, planned: Plan): Plan {
+  return Object.assign((segment: Segment) => (keyed.has(segment) ? planned(segment) : NONE), { keyed });
+}
+
 function planBoth(plans: Plan[]): Plan {
   if (plans.length === 0) return (segment) => all(segment, true);
-  return (segment) => {
+  const planned: Plan = (segment) => {
     let both = plans[0](segment);
     for (let at = 1; at < plans.length && both.rows.length > 0; at++) {
       const { rows, exact } = plans[at](segment);
@@ -64,13 +55,17 @@ function planBoth(plans: Plan[]): Plan {
     }
     return both.rows.length > 0 ? both : NONE;
   };
+  const keyed = plans.find((each) => each.keyed)?.keyed;
+  return keyed ? within(keyed, planned) : planned;
 }
 
 function planEither(plans: Plan[]): Plan {
-  return (segment) => {
+  const either: Plan = (segment) => {
     const each = plans.map((planned) => planned(segment));
     return { rows: unite(each.flatMap(({ rows }) => rows)), exact: each.every(({ exact }) => exact) };
   };
+  if (!plans.every(({ keyed }) => keyed)) return either;
+  return within(new Set(plans.flatMap(({ keyed = [] }) => [...keyed])), either);
 }
 
 function planOpposite(planned: Plan): Plan {
@@ -101,7 +96,21 @@ function planBounds(
 }
 
 function planTimes(min: number, max: number): Plan {
-  return (segment) => planBounds(segment, segment.entry.times, min, max, segment.entry.isDated);
+  return (segment) => {
+    const { schema, entry } = segment;
+    const candidates = planBounds(segment, entry.times, min, max, entry.isDated);
+    if (candidates.exact) return candidates;
+    // The times of groups are few beside the events.
+    const reader = segment.open();
+    const column = reader.column(0, schema.time.column);
+    const groupRows: Range[] = [];
+    if (column.type === 'number')
+      column.values.all().forEach((time, row) => time >= min && time <= max && extend(groupRows, row));
+    return {
+      rows: intersect(reader.descendants(0, groupRows, eventTable(schema)), candidates.rows),
+      exact: true,
+    };
+  };
 }
 
 function planLastKeys(min: number, max: number): Plan {
@@ -120,41 +129,12 @@ export async function findKeys(
 }
 
 function planHits(hits: KeyHit[]): Plan {
-  return (segment) => {
+  return within(new Set(hits.map(({ segment }) => segment)), (segment) => {
     const rows = hits
       .filter((hit) => hit.segment === segment)
       .flatMap(({ table, row }) =>
         segment.open().descendants(table, [[row, row]], eventTable(segment.schema)),
       );
     return { rows: unite(rows), exact: true };
-  };
-}
-
-function planTerms({ schema, bloom }: Version, ref: ColumnRef, values: Buffer[]): Plan {
-  const position = indexedColumns(schema, 'term').findIndex((column) => sameColumn(column, ref));
-  const terms = values.map((value) => termOf(position, fingerprint(value)));
-  // A window's rows are fetched when the scan first reaches one of its segments.
-  const pagesByWindow = new Map<IndexFile, Uint8Array | undefined>();
-  const pagesIn = (file: IndexFile): Uint8Array | undefined =>
-    file.ask(bloomWindows, (window) => window.pagesWith(terms));
-
-  return (segment) => {
-    const cover = bloom.coverOf(segment);
-    if (cover && !pagesByWindow.has(cover.file)) pagesByWindow.set(cover.file, pagesIn(cover.file));
-    const pages = cover && pagesByWindow.get(cover.file);
-    if (!pages) return all(segment, false);
-
-    const { pageRows, storedRows, hidden } = segment.entry;
-    const length = storedRows[ref.table];
-    const rows: Range[] = [];
-    for (let bit = cover.start, from = 0; from < length;) {
-      const ahead = pages[bit >>> 3] >>> (bit & 7);
-      if (ahead & 1) extend(rows, from, Math.min(length, from + pageRows) - 1);
-      const step = ahead === 0 ? 8 - (bit & 7) : 1;
-      bit += step;
-      from += step * pageRows;
-    }
-    if (rows.length === 0) return NONE;
-    return { rows: hidden.length > 0 ? intersect(rows, all(segment, false).rows) : rows, exact: false };
-  };
+  });
 }

@@ -1,13 +1,17 @@
+import type { Range } from '../../../shared/ranges';
 import { nameOf, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
 
 /** Keeps those of the event rows, given in rising order, that match. */
 export type Sieve = (rows: Uint32Array) => Uint32Array;
 
+/** What a lexicon can tell of a test. Every value that passes it fits one of its clues. */
+export type Clue = { words: string } | { prefix: Buffer } | { measure: string; bounds: Range };
+
 /** A test of one column, in an event's own row or a row above it. None holds for null. */
 export type ColumnTest = { ref: ColumnRef } & (
   | { op: 'oneOf'; values: Buffer[] }
-  | { op: 'passes'; test: (value: Buffer) => boolean }
+  | { op: 'passes'; test: (value: Buffer) => boolean; clues?: Clue[] }
   | { op: 'between'; min: number; max: number }
   | { op: 'present' }
 );
@@ -35,31 +39,34 @@ export function allOf(...conditions: Predicate[]): Predicate {
   return operands.length === 1 ? operands[0] : { op: 'and', operands };
 }
 
+type Mergeable = Extract<ColumnTest, { op: 'oneOf' | 'passes' }>;
+
 /** Alternatives of one sort on one column become one test, so that a list of addresses or prefixes costs one scan. */
 export function anyOf(alternatives: Predicate[]): Predicate {
-  const operands: Predicate[] = [];
-  const lists = new Map<string, Buffer[]>();
-  const tests = new Map<string, ((value: Buffer) => boolean)[]>();
-  function join<T>(
-    groups: Map<string, T[]>,
-    ref: ColumnRef,
-    members: T[],
-    merged: (all: T[]) => Predicate,
-  ): void {
-    const all = groups.get(nameOf(ref)) ?? [];
-    if (!groups.has(nameOf(ref))) operands.push(merged(all));
-    groups.set(nameOf(ref), all);
-    all.push(...members);
-  }
+  const others: Predicate[] = [];
+  const groups = new Map<string, Mergeable[]>();
   for (const operand of alternatives.flatMap((each) => (each.op === 'or' ? each.operands : [each]))) {
-    if (operand.op === 'oneOf')
-      join(lists, operand.ref, operand.values, (values) => ({ ...operand, values }));
-    else if (operand.op !== 'passes') operands.push(operand);
-    else
-      join(tests, operand.ref, [operand.test], (all) => ({
-        ...operand,
-        test: (value) => all.some((test) => test(value)),
-      }));
+    if (operand.op !== 'oneOf' && operand.op !== 'passes') {
+      others.push(operand);
+      continue;
+    }
+    const key = `${operand.op} ${nameOf(operand.ref)}`;
+    if (!groups.get(key)?.push(operand)) groups.set(key, [operand]);
   }
+  const operands = [...Array.from(groups.values(), merge), ...others];
   return operands.length === 1 ? operands[0] : { op: 'or', operands };
+}
+
+function merge(alike: Mergeable[]): Predicate {
+  if (alike.length === 1) return alike[0];
+  const { ref } = alike[0];
+  const tests = alike.filter((each) => each.op === 'passes');
+  if (tests.length === 0)
+    return { op: 'oneOf', ref, values: alike.flatMap((each) => ('values' in each ? each.values : [])) };
+  return {
+    op: 'passes',
+    ref,
+    test: (value) => tests.some(({ test }) => test(value)),
+    clues: tests.every(({ clues }) => clues) ? tests.flatMap(({ clues }) => clues ?? []) : undefined,
+  };
 }

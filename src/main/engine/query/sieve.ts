@@ -11,14 +11,20 @@ const LOOKUP_COST = 16;
 const NO_ROWS = new Uint32Array(0);
 const keepNone: Sieve = () => NO_ROWS;
 
-export function sieveFor(predicate: Predicate, segment: Segment): Sieve {
+/** The rows are events, unless `table` says otherwise. Then the predicate tests no table below that. */
+export function sieveFor(predicate: Predicate, segment: Segment, table = eventTable(segment.schema)): Sieve {
   if (predicate.op === 'computed') return predicate.sieve(segment);
   if (predicate.op === 'not') {
-    const sieve = sieveFor(predicate.operand, segment);
+    const sieve = sieveFor(predicate.operand, segment, table);
     return (rows) => without(rows, sieve(rows));
   }
-  if (predicate.op !== 'and' && predicate.op !== 'or') return sieveForColumn(predicate, segment.open());
-  const sieves = predicate.operands.map((operand) => sieveFor(operand, segment));
+  if (predicate.op !== 'and' && predicate.op !== 'or') {
+    // Setting one up reads a dictionary, and an earlier test may leave it no row.
+    let sieve: Sieve | undefined;
+    return (rows) =>
+      rows.length === 0 ? rows : (sieve ??= sieveForColumn(predicate, segment.open(), table))(rows);
+  }
+  const sieves = predicate.operands.map((operand) => sieveFor(operand, segment, table));
   if (predicate.op === 'and') return (rows) => sieves.reduce((kept, sieve) => sieve(kept), rows);
   return (rows) => {
     const unmatched = sieves.reduce((rest, sieve) => without(rest, sieve(rest)), rows);
@@ -36,10 +42,9 @@ export function without(rows: Uint32Array, subset: Uint32Array): Uint32Array {
   return rest;
 }
 
-function sieveForColumn(test: ColumnTest, reader: SegmentReader): Sieve {
+function sieveForColumn(test: ColumnTest, reader: SegmentReader, table: number): Sieve {
   const column = reader.column(test.ref.table, test.ref.column);
-  const holders = (rows: Uint32Array): Uint32Array =>
-    reader.ancestors(eventTable(reader.schema), rows, test.ref.table);
+  const holders = (rows: Uint32Array): Uint32Array => reader.ancestors(table, rows, test.ref.table);
   switch (column.type) {
     case 'null':
       return keepNone;

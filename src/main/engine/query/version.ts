@@ -12,19 +12,25 @@ export interface VersionData {
   summary?: Uint8Array;
 }
 
-export function inOrder(segments: Segment[]): Segment[] {
+export function newestFirst(segments: readonly Segment[]): Segment[] {
+  return segments.toSorted((a, b) => b.entry.last - a.entry.last);
+}
+
+export function inOrder(segments: readonly Segment[]): Segment[] {
   return segments.toSorted((a, b) => a.entry.first - b.entry.first);
 }
 
 /** A dataset at one moment. Immutable, so a query that holds one sees every commit whole or not at all. */
 export class Version {
-  readonly keys: IndexSet;
-  readonly bloom: IndexSet;
   /** For each table. */
   readonly rows: number[];
   /** The first and last group, if there is any. */
   readonly span: Range | undefined;
+  // These are worked out when they are first needed, so that a commit does not pay for them.
   private readonly completeByTable: Range[][] = [];
+  private readonly indexSets: Partial<Record<IndexEntry['type'], IndexSet>> = {};
+  private readonly unknownByColumn = new Map<string, Range[]>();
+  private byLastGroup: Segment[] | undefined;
 
   /** `segments` are in order of their first group. */
   constructor(
@@ -35,13 +41,37 @@ export class Version {
     /** A log's packed counters over all its cases. */
     readonly summary?: Uint8Array,
   ) {
-    this.keys = new IndexSet('keys', indexes, segments);
-    this.bloom = new IndexSet('bloom', indexes, segments);
     this.rows = schema.tables.map((_, table) =>
       segments.reduce((sum, { entry }) => sum + entry.rows[table], 0),
     );
     const last = segments.reduce((most, { entry }) => Math.max(most, entry.last), -Infinity);
     this.span = segments.length > 0 ? [segments[0].entry.first, last] : undefined;
+  }
+
+  get keys(): IndexSet {
+    return this.indexSet('keys');
+  }
+
+  get bloom(): IndexSet {
+    return this.indexSet('bloom');
+  }
+
+  /** The segments by their last group, falling. */
+  get newestFirst(): readonly Segment[] {
+    return (this.byLastGroup ??= newestFirst(this.segments));
+  }
+
+  indexSet(type: IndexEntry['type']): IndexSet {
+    return (this.indexSets[type] ??= new IndexSet(type, this.indexes, this.segments));
+  }
+
+  /** Ranges that hold every group with an event whose value in this column is not known. */
+  unknown(column: string): Range[] {
+    const ranges =
+      this.unknownByColumn.get(column) ??
+      unite(this.segments.flatMap(({ entry }) => entry.unknown[column] ?? []));
+    this.unknownByColumn.set(column, ranges);
+    return ranges;
   }
 
   get bytes(): number {

@@ -1,20 +1,48 @@
 // Reads are synchronous, and the bytes of a segment may be in a bucket. A read that lacks them throws, and whoever
 // can wait fetches them and does its work again.
+import { offMeter, type Meter } from './meter';
+
+/** Lets go of what was fetched, which may then leave the cache. */
+export type Release = () => void;
 
 export class AbsentBytes extends Error {
-  constructor(readonly fetch: () => Promise<void>) {
+  constructor(readonly fetch: (meter?: Meter, signal?: AbortSignal) => Promise<Release>) {
     super('Bytes of a segment have to be fetched first.');
   }
 }
 
 /** `work` may run several times, so it changes nothing before its last read of a segment. */
-export async function fetching<T>(work: () => T | Promise<T>): Promise<T> {
-  for (;;) {
+export async function fetching<T>(work: () => T | Promise<T>, signal?: AbortSignal): Promise<T> {
+  const held: Release[] = [];
+  try {
+    for (;;) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof AbsentBytes)) throw error;
+        held.push(await offMeter((meter) => error.fetch(meter, signal)));
+        signal?.throwIfAborted();
+      }
+    }
+  } finally {
+    for (const release of held) release();
+  }
+}
+
+/** Reads each item once, and holds what one needs only as long as that takes. */
+export async function mapFetching<Item, T>(
+  items: readonly Item[],
+  read: (item: Item) => T,
+  signal?: AbortSignal,
+): Promise<T[]> {
+  const results: T[] = [];
+  for (const item of items) {
     try {
-      return await work();
+      results.push(read(item));
     } catch (error) {
       if (!(error instanceof AbsentBytes)) throw error;
-      await error.fetch();
+      results.push(await fetching(() => read(item), signal));
     }
   }
+  return results;
 }

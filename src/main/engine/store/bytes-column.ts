@@ -5,8 +5,9 @@
 import { bytesAt, type BytesColumn } from './batch';
 import { concatBytes } from './batch-kernels';
 import { unzstd, zstd } from './compression';
+import { meterPages } from './meter';
 import { NumberReader, writeNumbers, type NumberLayout } from './number-column';
-import { readPage, type PageWriter } from './paged-file';
+import { checkPage, type PageWriter } from './paged-file';
 import type { ByteSource, Storage } from './storage';
 
 const PLAIN = 0;
@@ -99,6 +100,7 @@ export class BytesReader {
 
   page(index: number): BytesColumn {
     if (this.current?.index === index) return this.current.page;
+    meterPages(1);
     const key = this.wholeKey + 1 + index;
     let page = this.storage.cached<BytesColumn>(key);
     if (!page) this.storage.remember(key, (page = this.readPage(index)), memoryOf(page));
@@ -107,17 +109,31 @@ export class BytesReader {
   }
 
   all(): BytesColumn {
+    meterPages(this.positions.length - 1);
     const cached = this.storage.cached<BytesColumn>(this.wholeKey);
     if (cached) return cached;
+    const positions = this.positions.all();
+    const start = positions[0];
+    const stored = this.source.read(start, positions[positions.length - 1] - start);
     const all = concatBytes(
-      Array.from({ length: this.positions.length - 1 }, (_, page) => this.readPage(page)),
+      Array.from({ length: positions.length - 1 }, (_, page) =>
+        this.decode(
+          page,
+          stored.subarray(positions[page] - start, positions[page + 1] - start),
+          positions[page],
+        ),
+      ),
     );
     return this.storage.remember(this.wholeKey, all, memoryOf(all));
   }
 
   private readPage(index: number): BytesColumn {
-    const positions = this.positions.all();
-    const stored = readPage(this.source, positions[index], positions[index + 1] - positions[index]);
-    return decodePage(stored, Math.min(this.pageRows, this.length - index * this.pageRows));
+    const [start, end] = [this.positions.at(index), this.positions.at(index + 1)];
+    return this.decode(index, this.source.read(start, end - start), start);
+  }
+
+  private decode(index: number, framed: Buffer, position: number): BytesColumn {
+    const length = Math.min(this.pageRows, this.length - index * this.pageRows);
+    return decodePage(checkPage(this.source, framed, position), length);
   }
 }

@@ -81,6 +81,15 @@ export class Dictionary {
     this.fences = new NumberReader(storage, source, layout.fences, Uint32Array);
   }
 
+  /** The fingerprint of each value, in the order of the codes. */
+  prints(): Uint32Array {
+    const { offsets, data, valid } = this.values.all();
+    const prints = new Uint32Array(valid.length);
+    for (let row = 0; row < prints.length; row++)
+      prints[row] = fingerprint(data, offsets[row], offsets[row + 1]);
+    return prints;
+  }
+
   valueOf(code: number): Buffer | null {
     return code === 0 ? null : this.values.at(code - 1);
   }

@@ -46,7 +46,11 @@ export class Folders {
   }
 }
 
-export function writeSynced(scratch: string, file: string, bytes: Uint8Array): Promise<void> {
+export function writeSynced(
+  scratch: string,
+  file: string,
+  bytes: Uint8Array | Iterable<Uint8Array>,
+): Promise<void> {
   return writeFile(join(scratch, file), bytes, { flush: true });
 }
 

@@ -2,6 +2,7 @@
 // Width 8 holds plain doubles. Pages are not compressed and all have one size, so a row is found by
 // arithmetic and a scan runs at the speed of a copy.
 import { borrow, type ArrayType } from './arena';
+import { meterPages } from './meter';
 import { CHECKSUM_BYTES, checkPage, readPage, type PageWriter } from './paged-file';
 import { isConsecutive } from './row-numbers';
 import type { ByteSource, Storage } from './storage';
@@ -112,6 +113,7 @@ export class NumberReader<T extends Values> {
   }
 
   all(): T {
+    meterPages(Math.ceil(this.length / this.layout.pageRows));
     return this.storage.cached<T>(this.wholeKey) ?? this.decodeAll();
   }
 
@@ -119,6 +121,7 @@ export class NumberReader<T extends Values> {
   gather(rows: Uint32Array): T {
     const dense = rows.length > this.length * DENSE_SHARE;
     const all = dense ? this.all() : this.storage.cached<T>(this.wholeKey);
+    if (all && !dense) meterPages(Math.ceil(rows.length / this.layout.pageRows));
     if (all && isConsecutive(rows)) return all.subarray(rows[0], rows[0] + rows.length) as T;
     const values = borrow(this.Type, rows.length);
     if (all) for (let i = 0; i < rows.length; i++) values[i] = all[rows[i]];
@@ -128,6 +131,7 @@ export class NumberReader<T extends Values> {
 
   private turnTo(index: number): void {
     const { position, pageRows, width } = this.layout;
+    meterPages(1);
     const key = this.wholeKey + 1 + index;
     const size = framedSize(Math.min(pageRows, this.length - index * pageRows), width);
     this.page =

@@ -8,6 +8,8 @@ export const CHECKSUM_BYTES = 4;
 
 export class PageWriter {
   position = 0;
+  /** Where in the file the buffer starts. */
+  private drained = 0;
   private buffer = Buffer.allocUnsafeSlow(1 << 14);
 
   /** Adds a page of `size` bytes, all of which `write` must set. */
@@ -15,7 +17,7 @@ export class PageWriter {
     const start = this.reserve(size + CHECKSUM_BYTES);
     const page = this.buffer.subarray(start, start + size);
     write(page);
-    this.buffer.writeUInt32LE(crc32(page, start), start + size);
+    this.buffer.writeUInt32LE(crc32(page, this.drained + start), start + size);
   }
 
   copy(bytes: Uint8Array): void {
@@ -25,16 +27,24 @@ export class PageWriter {
   finish(footer: object): Buffer {
     const start = this.position;
     this.copy(Buffer.from(JSON.stringify(footer)));
+    const size = this.position - start;
     const end = this.reserve(4);
-    this.buffer.writeUInt32LE(end - start, end);
-    return this.buffer.subarray(0, this.position);
+    this.buffer.writeUInt32LE(size, end);
+    return this.drain();
+  }
+
+  /** The bytes since the last call, which hold until the next page is added. */
+  drain(): Buffer {
+    const bytes = this.buffer.subarray(0, this.position - this.drained);
+    this.drained = this.position;
+    return bytes;
   }
 
   private reserve(size: number): number {
-    const start = this.position;
+    const start = this.position - this.drained;
     this.position += size;
-    if (this.position > this.buffer.length) {
-      const larger = Buffer.allocUnsafeSlow(this.position * 2);
+    if (start + size > this.buffer.length) {
+      const larger = Buffer.allocUnsafeSlow((start + size) * 2);
       this.buffer.copy(larger, 0, 0, start);
       this.buffer = larger;
     }

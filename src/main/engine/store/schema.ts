@@ -22,7 +22,7 @@ export interface TableSchema {
   name: string;
   /** One row, in messages. */
   noun: string;
-  /** Any other name is a column of bytes with a dictionary of its own. */
+  /** Any other name is a column of bytes with a dictionary of its own, whose values are terms. */
   columns: Record<string, ColumnSchema>;
 }
 
@@ -52,6 +52,8 @@ export interface Schema {
   type: ColumnRef;
   /** The table whose rows are the cases, or an event column with a dictionary that names them. */
   cases: number | ColumnRef;
+  /** Set if the values in dictionaries are text: the ways, by name, in which one may be read as a number. */
+  measures?: Record<string, (text: string) => number | undefined>;
   /** Columns of the first table: the `previous` of group n + 1 must equal the `own` of group n. */
   link?: { own: string; previous: string };
   /** For each table, the groups that the rows themselves prove to be complete. Absent if none can be missing. */
@@ -59,7 +61,7 @@ export interface Schema {
 }
 
 export function columnOf({ columns }: TableSchema, name: string): ColumnSchema {
-  return columns[name] ?? { type: 'bytes', dictionary: name };
+  return columns[name] ?? { type: 'bytes', dictionary: name, index: 'term' };
 }
 
 export function nameOf({ table, column }: ColumnRef): string {
@@ -70,10 +72,30 @@ export function eventTable(schema: Schema): number {
   return schema.tables.length - 1;
 }
 
-export function indexedColumns(schema: Schema, index: 'key' | 'term'): ColumnRef[] {
-  return schema.tables.flatMap(({ columns }, table) =>
+const keyColumnsBySchema = new WeakMap<Schema, ColumnRef[]>();
+
+export function keyColumns(schema: Schema): ColumnRef[] {
+  const known = keyColumnsBySchema.get(schema);
+  if (known) return known;
+  const refs = schema.tables.flatMap(({ columns }, table) =>
     Object.keys(columns)
-      .filter((column) => columns[column].index === index)
+      .filter((column) => columns[column].index === 'key')
       .map((column) => ({ table, column })),
   );
+  keyColumnsBySchema.set(schema, refs);
+  return refs;
+}
+
+/** The column whose values the key index maps to their segments. */
+export function routingColumn({ cases }: Schema): ColumnRef | undefined {
+  return typeof cases === 'number' ? undefined : cases;
+}
+
+/** An event column whose dictionary holds its values and no others. The lexicon lists those. */
+export function ownsDictionary(schema: Schema, { table, column }: ColumnRef): boolean {
+  const { dictionary } = columnOf(schema.tables[table], column);
+  const isShared = schema.tables.some(({ columns }) =>
+    Object.entries(columns).some(([name, other]) => name !== column && other.dictionary === dictionary),
+  );
+  return table === eventTable(schema) && dictionary !== undefined && !isShared;
 }

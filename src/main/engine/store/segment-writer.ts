@@ -1,13 +1,23 @@
 // A segment holds whole groups: each table's columns one after another, the dictionaries, and a footer that
 // finds them. In place of its parent's key, a row holds its parent's row number.
 import { randomUUID } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import { extend, type Range } from '../../../shared/ranges';
 import { byteSize, type Batch, type BytesColumn, type Rows } from './batch';
 import { writeBytes, type BytesLayout } from './bytes-column';
 import { writeDictionary, type DictionaryLayout } from './dictionary';
 import { writeNumbers, type NumberLayout } from './number-column';
 import { PageWriter } from './paged-file';
-import { columnOf, eventTable, KEY, nameOf, type ColumnRef, type Schema } from './schema';
+import {
+  columnOf,
+  eventTable,
+  KEY,
+  nameOf,
+  ownsDictionary,
+  routingColumn,
+  type ColumnRef,
+  type Schema,
+} from './schema';
 
 export const PARENT = 'parent';
 
@@ -40,6 +50,14 @@ export interface SegmentEntry {
   isDated: boolean;
   /** Bounds on the last part of the events' keys. In a log that is the order of arrival. */
   lastKeys: Range;
+  /** What sizes its indexes: its routing keys, the values that it adds to a lexicon, and at most how many terms a page has. */
+  distinct: { keys: number; values: number; pageTerms: number };
+  /** Of the whole file, to check a copy of it. */
+  checksum: number;
+  /** In milliseconds since 1970. */
+  madeAt: number;
+  /** How often its rows have been rewritten to end an overlap. */
+  untangled?: number;
 }
 
 /** `batch` is sorted, merged and not empty. */
@@ -80,7 +98,24 @@ export function encodeSegment(
     });
   }
   const bytes = writer.finish(footer);
-  return { entry: describe(schema, batch, bytes.length, pageRows), bytes };
+  const entry = {
+    ...describe(schema, batch, bytes, pageRows),
+    distinct: distinctIn(schema, footer, pageRows),
+  };
+  return { entry, bytes };
+}
+
+function distinctIn(schema: Schema, footer: SegmentFooter, pageRows: number): SegmentEntry['distinct'] {
+  const distinct = { keys: 0, values: 0, pageTerms: 0 };
+  const table = eventTable(schema);
+  for (const column of Object.keys(footer.tables[table].numbers)) {
+    const { dictionary = '', index } = columnOf(schema.tables[table], column);
+    const values = footer.dictionaries[dictionary]?.values.length ?? 0;
+    if (column === routingColumn(schema)?.column) distinct.keys = values;
+    if (ownsDictionary(schema, { table, column })) distinct.values += values;
+    if (index === 'term') distinct.pageTerms += Math.min(values, pageRows);
+  }
+  return distinct;
 }
 
 function recode(codes: Uint32Array, codeOfValue: Uint32Array): Uint32Array {
@@ -129,7 +164,12 @@ function unknownValues(schema: Schema, batch: Batch): SegmentEntry['unknown'] {
   return unknown;
 }
 
-function describe(schema: Schema, batch: Batch, bytes: number, pageRows: number): SegmentEntry {
+function describe(
+  schema: Schema,
+  batch: Batch,
+  bytes: Buffer,
+  pageRows: number,
+): Omit<SegmentEntry, 'distinct'> {
   const [groups] = batch[0].keys;
   const times: Float64Array | undefined =
     schema.time.column === KEY ? groups : batch[0].numbers[schema.time.column];
@@ -149,7 +189,9 @@ function describe(schema: Schema, batch: Batch, bytes: number, pageRows: number)
   const rows = batch.map(({ length }) => length);
   return {
     id: randomUUID(),
-    bytes,
+    bytes: bytes.length,
+    checksum: crc32(bytes),
+    madeAt: Date.now(),
     batchBytes: byteSize(batch),
     pageRows,
     storedRows: rows,

@@ -1,5 +1,6 @@
 import { sizeOf, subtract, unite, type Range } from '../../../shared/ranges';
 import { asBuffer } from './batch';
+import { metering } from './meter';
 import { rowNumbers } from './row-numbers';
 import type { Schema } from './schema';
 import { SegmentReader } from './segment-reader';
@@ -45,6 +46,7 @@ export class Segment {
 
   open(): SegmentReader {
     const { schema, storage, readerKey } = this;
+    metering.meter?.segments.add(this.entry.id);
     const cached = storage.cached<SegmentReader>(readerKey);
     if (cached) return cached;
     const { id, bytes, first, last } = this.entry;
@@ -53,6 +55,9 @@ export class Segment {
     const source = tail ? memorySource(name, asBuffer(tail)) : storage.source('segment', id, bytes, name);
     return storage.remember(readerKey, new SegmentReader(schema, storage, source), READER_BYTES);
   }
+
+  /** Throws `AbsentBytes` unless every read of the segment will succeed at once. */
+  requireWhole(): void {}
 
   visibleRows(table: number): Range[] {
     return (this.visible[table] ??= this.rowsOutside(table, this.entry.hidden));

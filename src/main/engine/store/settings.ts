@@ -20,6 +20,7 @@ export interface Settings {
   /** The most pages in a bloom window, and keys in a run. */
   windowPages: number;
   runKeys: number;
+  lexiconValues: number;
   /** Events that are sorted by case at a time. More than that spill. */
   sortRows: number;
 }
@@ -37,6 +38,7 @@ export function settingsFor(memoryBytes = 1024 * MIB): Settings {
     tailBatches: 32,
     windowPages: 8192,
     runKeys: memoryBytes / 512,
+    lexiconValues: memoryBytes / 2048,
     sortRows: memoryBytes / 512,
   };
 }

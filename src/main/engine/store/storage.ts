@@ -2,8 +2,9 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { hasCode, WakelineError } from '../../../shared/errors';
+import { metering } from './meter';
 
-export const FILE_TYPES = ['segment', 'keys', 'bloom'] as const;
+export const FILE_TYPES = ['segment', 'keys', 'bloom', 'lexicon'] as const;
 export type FileType = (typeof FILE_TYPES)[number];
 export const DATA_FOLDER = 'data';
 export const SCRATCH_FOLDER = 'scratch';
@@ -38,6 +39,7 @@ export class Storage {
     segment: { count: 0, bytes: 0 },
     keys: { count: 0, bytes: 0 },
     bloom: { count: 0, bytes: 0 },
+    lexicon: { count: 0, bytes: 0 },
   };
   private readonly cache: LRUCache<number, object>;
   private readonly descriptors = new LRUCache<string, number>({
@@ -64,6 +66,7 @@ export class Storage {
       const bytes = Buffer.allocUnsafe(length);
       reads.count++;
       reads.bytes += length;
+      if (metering.meter) metering.meter.bytes += length;
       if (readSync(this.descriptor(file, name), bytes, 0, length, offset) < length) {
         throw damaged(name, 'its file is cut short');
       }

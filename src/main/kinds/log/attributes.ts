@@ -69,6 +69,31 @@ const READINGS: Record<string, Reading> = {
   },
 };
 
+export function nameOfReading(reading: Reading): string {
+  return Object.keys(READINGS).find((name) => READINGS[name] === reading) ?? 'text';
+}
+
+/** A number as a query spells it. A whole one of any length stays exact. */
+export function toNumeric(text: string): number | bigint | undefined {
+  if (/^-?\d+$/.test(text)) return BigInt(text);
+  return /^-?\d*\.?\d+(e[+-]?\d+)?$/i.test(text) ? Number(text) : undefined;
+}
+
+const measureBy =
+  (read: (text: string) => unknown) =>
+  (text: string): number | undefined => {
+    const value = read(text);
+    return value === undefined ? undefined : Number(value);
+  };
+
+/** By the names of the readings. That of plain numbers also serves for the numbers in a column of text. */
+export const MEASURES = {
+  number: measureBy(toNumeric),
+  'decimal comma': measureBy(READINGS['decimal comma'].read),
+  'thousands comma': measureBy(READINGS['thousands comma'].read),
+  time: readTime,
+};
+
 export function readingsOf({ values, isText }: AttributeColumn): string[] {
   if (isText) return [];
   const telling = values.filter((value) => !NO_VALUE.test(value));

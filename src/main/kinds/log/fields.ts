@@ -1,24 +1,28 @@
 import type { Bound, Term } from '../../../shared/query/filter';
 import { badQuery } from '../../../shared/query/tokens';
+import { wordsTest } from '../../engine/index/words';
 import type { Field } from '../../engine/query/bind';
 import { inSeconds, intervalOf, timeReader } from '../../engine/query/intervals';
-import type { Predicate } from '../../engine/query/predicate';
+import { anyOf, type Clue, type Predicate } from '../../engine/query/predicate';
 import type { ColumnRef } from '../../engine/store/schema';
-import { readTime, type Reading } from './attributes';
+import { textListing, type Listing } from '../listing';
+import { nameOfReading, readTime, toNumeric, type Reading } from './attributes';
 
 type RangeTerm = Extract<Term, { op: 'range' }>;
 
-export function textPasses(ref: ColumnRef, test: (text: string) => boolean): Predicate {
-  return { op: 'passes', ref, test: (value) => test(value.toString()) };
+function textPasses(ref: ColumnRef, test: (text: string) => boolean, clue?: Clue): Predicate {
+  return { op: 'passes', ref, test: (value) => test(value.toString()), clues: clue && [clue] };
 }
 
-/** A whole number of any length stays exact. */
-function toNumeric(text: string): number | bigint | undefined {
-  return /^-?\d+$/.test(text)
-    ? BigInt(text)
-    : /^-?\d*\.?\d+(e[+-]?\d+)?$/i.test(text)
-      ? Number(text)
-      : undefined;
+/** Bounds that are rounded as the lexicon's are, so they hold whatever the exact ones do. */
+function numbersClue(
+  measure: string,
+  min: string | number = -Infinity,
+  max: string | number = Infinity,
+): Clue {
+  const clamp = (bound: string | number): number =>
+    Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, Number(bound)));
+  return { measure, bounds: [clamp(min), clamp(max)] };
 }
 
 function within<T extends string | number | bigint>(
@@ -42,17 +46,28 @@ export function textField(ref: ColumnRef, foldsCase = false): Field {
   const fold = (text: string): string => (foldsCase ? text.toLowerCase() : text);
   return (term) => {
     if (term.op === 'has') return { op: 'present', ref };
-    if (term.op === 'range')
-      return textPasses(ref, isNumeric(term) ? within(term, toNumeric) : within(term, fold));
+    if (term.op === 'range') {
+      if (!isNumeric(term)) return textPasses(ref, within(term, fold));
+      return textPasses(
+        ref,
+        within(term, toNumeric),
+        numbersClue('number', term.from?.value, term.to?.value),
+      );
+    }
     const wanted = fold(term.value);
-    if (term.op === 'prefix') return textPasses(ref, (text) => fold(text).startsWith(wanted));
+    if (term.op === 'prefix') {
+      const clue = foldsCase || !wanted.isWellFormed() ? undefined : { prefix: Buffer.from(wanted) };
+      return textPasses(ref, (text) => fold(text).startsWith(wanted), clue);
+    }
     return foldsCase
       ? textPasses(ref, (text) => fold(text) === wanted)
       : { op: 'oneOf', ref, values: [Buffer.from(wanted)] };
   };
 }
 
-export function attributeField(ref: ColumnRef, { type, read, isAmbiguous }: Reading, zone: string): Field {
+export function attributeField(ref: ColumnRef, reading: Reading, zone: string): Field {
+  const { type, read, isAmbiguous } = reading;
+  const measure = nameOfReading(reading);
   return (term) => {
     if (isAmbiguous && term.op === 'range') {
       throw badQuery(
@@ -63,16 +78,24 @@ export function attributeField(ref: ColumnRef, { type, read, isAmbiguous }: Read
     if (term.op === 'has') return textPasses(ref, (text) => read(text) !== undefined);
     if (type === 'time') {
       const [from, before] = inSeconds(intervalOf(term, timeReader(zone)));
-      return textPasses(ref, (text) => {
-        const seconds = (readTime(text) ?? NaN) / 1000;
-        // Reading rounds to milliseconds in another way than the bounds do.
-        return seconds + 1e-6 >= from && seconds + 1e-6 < before;
-      });
+      return textPasses(
+        ref,
+        (text) => {
+          const seconds = (readTime(text) ?? NaN) / 1000;
+          // Reading rounds to milliseconds in another way than the bounds do.
+          return seconds + 1e-6 >= from && seconds + 1e-6 < before;
+        },
+        numbersClue(measure, from * 1000 - 1, before * 1000),
+      );
     }
     if (term.op === 'prefix') return textField(ref)(term);
     if (term.op === 'range' && type === 'number' && isNumeric(term)) {
       const holds = within(term, toNumeric);
-      return textPasses(ref, (text) => holds(String(read(text))));
+      return textPasses(
+        ref,
+        (text) => holds(String(read(text))),
+        numbersClue(measure, term.from?.value, term.to?.value),
+      );
     }
     // A query spells numbers with a point, whatever the file did.
     const readWanted =
@@ -82,16 +105,18 @@ export function attributeField(ref: ColumnRef, { type, read, isAmbiguous }: Read
       throw badQuery(
         `"${term.field}" takes ${type === 'number' ? 'numbers, such as 5 or 2.5' : 'true or false'}.`,
       );
-    return textPasses(ref, (text) => read(text) === wanted);
+    const clue =
+      typeof wanted === 'number' ? numbersClue(measure, wanted, wanted) : { words: String(wanted) };
+    return textPasses(ref, (text) => read(text) === wanted, clue);
   };
 }
 
-/** Tests for these words, whole and in a row, in any letter case. */
-export function wordsTest(words: string): (text: string) => boolean {
-  const literal = words
-    .trim()
-    .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
-    .replace(/\s+/g, '\\s+');
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, 'iu');
-  return (text) => literal !== '' && pattern.test(text);
+export function wordsIn(refs: ColumnRef[], words: string): Predicate {
+  const test = wordsTest(words);
+  return anyOf(refs.map((ref) => textPasses(ref, test, { words })));
+}
+
+/** Values go in the order of their text as it was imported, and show as a query takes them. */
+export function attributeListing(ref: ColumnRef, { read }: Reading): Listing {
+  return { ...textListing(ref), show: (value) => String(read(value.toString()) ?? '') };
 }

@@ -15,8 +15,9 @@ import type { Version } from '../../engine/query/version';
 import type { ColumnRef } from '../../engine/store/schema';
 import type { StoredRow } from '../../engine/store/stored-row';
 import { unknownViewField, type Dialect, type Kind, type View, type ViewRequest } from '../kind';
+import { textListing } from '../listing';
 import { chooseReading } from './attributes';
-import { attributeField, textField, textPasses, wordsTest } from './fields';
+import { attributeField, attributeListing, textField, wordsIn } from './fields';
 import { foldId } from './folding';
 import { attributeColumn, CASE, logSchema } from './schema';
 import { toUlid, ulidStartsWith } from './ulid';
@@ -83,8 +84,14 @@ function dialectOf({ log, zone }: DatasetRecord): Dialect {
   };
 
   return {
-    vocabulary: { fields, words: (text) => anyOf(searched.map((ref) => textPasses(ref, wordsTest(text)))) },
+    vocabulary: { fields, words: (text) => wordsIn(searched, text) },
     attributes,
+    listed: new Map([
+      ['type', textListing(logSchema.type)],
+      ['activity', textListing(logSchema.type)],
+      ['case', textListing(CASE)],
+      ...attributes.map(({ field }, at) => [field, attributeListing(columns[at], readings[at])] as const),
+    ]),
     caseFields: ['case', ...attributes.map(({ field }) => field)],
     activityFields: ['type', ...attributes.map(({ field }) => field)],
     view: (request) =>

@@ -1,4 +1,5 @@
 import { KEY, type ColumnRef, type Schema } from '../../engine/store/schema';
+import { MEASURES } from './attributes';
 
 export const EVENTS = 2;
 export const SEQUENCE: ColumnRef = { table: EVENTS, column: KEY };
@@ -31,4 +32,5 @@ export const logSchema: Schema = {
   start: { table: EVENTS, column: 'start' },
   type: { table: EVENTS, column: 'type' },
   cases: CASE,
+  measures: MEASURES,
 };
