@@ -49,13 +49,20 @@ export function perspectiveIn(params: URLSearchParams): Perspective {
   };
 }
 
-export function blockUrl(
-  dataset: string,
-  block: number,
-  transactionIndex?: number,
-  logIndex?: number,
-): string {
-  return withParams(`#/${dataset}/block/${block}`, { tx: transactionIndex, log: logIndex });
+export function blockUrl(dataset: string, block: number): string {
+  return `#/${dataset}/block/${block}`;
+}
+
+export function transactionUrl(dataset: string, block: number, transactionIndex: number): string {
+  return `#/${dataset}/tx/${block}-${transactionIndex}`;
+}
+
+export function eventUrl(dataset: string, id: string): string {
+  return `#/${dataset}/event/${id}`;
+}
+
+export function addressUrl(dataset: string, address: string, role?: string): string {
+  return withParams(`#/${dataset}/address/${address}`, { as: role });
 }
 
 export function go(url: string): void {

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Attribute, LogEvent } from '../../shared/log';
 import type { DatasetSummary, Event } from '../../shared/replies';
-import { isLogEvent } from '../events/use-event-pages';
+import { isLogEvent } from '../events/event-kinds';
+import { eventUrl } from '../routes';
 import { formatDuration, secondsBetween } from '../time';
 import { Address } from '../values/Address';
 import { attributeText, AttributeValue } from '../values/AttributeValue';
@@ -53,8 +54,10 @@ export function Timeline({ dataset, events, soughtId }: Props): ReactNode {
               const [start, gap, sought] = [startOf(event), gaps[index], event.id === soughtId];
               return (
                 <tr key={event.id} aria-current={sought} ref={sought ? scrollTo : undefined}>
-                  <td className="muted" title={event.id}>
-                    <Timestamp time={event.time} zone={false} />
+                  <td>
+                    <a href={eventUrl(dataset.name, event.id)} title="Open this event">
+                      <Timestamp time={event.time} zone={false} />
+                    </a>
                   </td>
                   <th scope="row">
                     <TypeLabel type={event.type} label={event.label} />
@@ -68,7 +71,7 @@ export function Timeline({ dataset, events, soughtId }: Props): ReactNode {
                       <Attributes event={event} attributes={varying} />
                     ) : (
                       <>
-                        <Address value={event.address} field="address" short />{' '}
+                        <Address value={event.address} field="address" short linked />{' '}
                         <span className="muted">in</span>{' '}
                         <TransactionLink
                           {...event}

@@ -5,6 +5,7 @@ import { Notice } from '../ui/Notice';
 
 const PLACEHOLDERS = {
   evm: 'Filter, such as type:Transfer address:0x…, or click a value below',
+  starknet: 'Filter',
   log: 'Filter, such as case.duration:>2d, or click anything below',
 };
 

@@ -13,6 +13,13 @@ const BY_KIND = {
     'data:0x00ff*': 'Starts with',
     'has:topic3': 'The field is there',
   },
+  starknet: {
+    'type:Transfer': 'Events with this name',
+    'address:0x49d3…': 'Emitted by this contract',
+    'key1:0x1176…': 'With this key in second place',
+    'block:100..200': 'A range, with both ends; also >, >=, <, <=',
+    'has:key2': 'The field is there',
+  },
   log: {
     'activity:"Send Fine"': 'Events of this activity',
     '"org:resource":Pete': 'With this value in an attribute',

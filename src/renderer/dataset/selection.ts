@@ -20,5 +20,5 @@ export function regroups(perspective: Perspective): boolean {
 }
 
 export function caseNoun({ dataset, perspective }: Selection): string {
-  return dataset.kind === 'evm' && !regroups(perspective) ? 'transaction' : 'case';
+  return dataset.kind !== 'log' && !regroups(perspective) ? 'transaction' : 'case';
 }

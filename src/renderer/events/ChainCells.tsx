@@ -1,20 +1,20 @@
 import type { ReactNode } from 'react';
-import type { EvmEvent } from '../../shared/evm';
 import { Address } from '../values/Address';
 import { BlockLink } from '../values/BlockLink';
-import { DataSummary } from '../values/DataSummary';
 import { FilterIcon } from '../values/FilterIcon';
-import { Topic } from '../values/Topic';
 import { TransactionLink } from '../values/TransactionLink';
 import { TypeLabel } from '../values/TypeLabel';
+import { Arguments } from './Arguments';
+import type { Columns } from './columns';
+import type { ChainEvent } from './event-kinds';
 
 interface Props {
   dataset: string;
-  event: EvmEvent;
-  inBlock: boolean;
+  event: ChainEvent;
+  columns: Columns;
 }
 
-export function ChainCells({ dataset, event, inBlock }: Props): ReactNode {
+export function ChainCells({ dataset, event, columns }: Props): ReactNode {
   const { blockNumber, transactionIndex, transactionHash } = event;
   return (
     <>
@@ -25,28 +25,25 @@ export function ChainCells({ dataset, event, inBlock }: Props): ReactNode {
         <Address value={event.address} field="address" short />
       </div>
       <div role="gridcell">
-        <TransactionLink
-          {...{ dataset, blockNumber, transactionIndex }}
-          hash={transactionHash}
-          short
-          tabIndex={-1}
-        />
-        {transactionHash && <FilterIcon field="tx" value={transactionHash} tabIndex={-1} />}
+        <Arguments event={event} />
       </div>
-      {!inBlock && (
+      {columns.within !== 'transaction' && (
+        <div role="gridcell">
+          <TransactionLink
+            {...{ dataset, blockNumber, transactionIndex }}
+            hash={transactionHash}
+            short
+            tabIndex={-1}
+          />
+          {transactionHash && <FilterIcon field="tx" value={transactionHash} tabIndex={-1} />}
+        </div>
+      )}
+      {!columns.within && (
         <div role="gridcell">
           <BlockLink dataset={dataset} number={blockNumber} tabIndex={-1} />
           <FilterIcon field="block" value={String(blockNumber)} tabIndex={-1} />
         </div>
       )}
-      <div role="gridcell" className="topics">
-        {event.topics.slice(1).map((topic, offset) => (
-          <Topic key={offset} value={topic} position={offset + 1} short />
-        ))}
-      </div>
-      <div role="gridcell">
-        <DataSummary value={event.data} />
-      </div>
     </>
   );
 }

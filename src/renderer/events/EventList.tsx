@@ -1,64 +1,92 @@
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { DatasetSummary, Event } from '../../shared/replies';
 import type { Selection } from '../dataset/selection';
+import { eventUrl } from '../routes';
 import { Answer } from '../ui/Answer';
-import { ChainEventDetails } from './ChainEventDetails';
-import { chainColumns, logColumns } from './columns';
+import { SidePanel } from '../ui/SidePanel';
+import { TypeLabel } from '../values/TypeLabel';
+import { columnsOf, type Within } from './columns';
+import { EventFields } from './EventFields';
 import { EventTable } from './EventTable';
-import { LogEventDetails } from './LogEventDetails';
-import { isLogEvent, useEventPages } from './use-event-pages';
+import { useEventPages } from './use-event-pages';
 import './events.css';
 
 interface Props extends Selection {
-  /** On a block's page: chain order, and no columns for what all rows share. */
-  inBlock?: boolean;
-  initialEventId?: string;
+  /** On the page of a block or transaction: chain order, and no columns for what all rows share. */
+  within?: Within;
   whenEmpty: (partial: boolean) => ReactNode;
 }
 
+/** Whether all that has happened to a dataset is that it got more events. */
+function onlyGrew(before: DatasetSummary, now: DatasetSummary): boolean {
+  return now.events > before.events && now.forks[0]?.time === before.forks[0]?.time;
+}
+
 /** The events of a query, loaded page by page, with the details of the chosen one beside them. */
-export function EventList({ inBlock = false, initialEventId, whenEmpty, ...selection }: Props): ReactNode {
+export function EventList({ within, whenEmpty, ...selection }: Props): ReactNode {
   const { dataset, query } = selection;
-  const [oldestFirst, setOldestFirst] = useState(inBlock);
-  const [selectedId, setSelectedId] = useState(initialEventId);
-  const pages = useEventPages(selection, oldestFirst);
-  const canLoad = pages.hasNextPage && !pages.isFetching;
-  const deselect = () => setSelectedId(undefined);
+  const [oldestFirst, setOldestFirst] = useState(within !== undefined);
+  const listId = `${oldestFirst} ${query}`;
+
+  // New events would push the rows away from under someone who has scrolled down, so they wait.
+  const [left, setLeft] = useState<{ listId: string; dataset: DatasetSummary }>();
+  const held = !oldestFirst && left?.listId === listId && onlyGrew(left.dataset, dataset);
+  const pages = useEventPages(selection, oldestFirst, held);
+  const { events } = pages;
+  const firstPage = pages.query.data?.pages[0];
+  const columns = useMemo(
+    () => columnsOf(dataset, firstPage?.events ?? [], within),
+    [dataset, firstPage, within],
+  );
+
+  // The chosen event stays on show when new ones push it off the list, unless a fork may have dropped it.
+  const [chosen, setChosen] = useState<{ event: Event; listId: string; fork?: string }>();
+  const fork = dataset.forks[0]?.time;
+  const outlasting = chosen?.listId === listId && chosen.fork === fork ? chosen.event : undefined;
+  const selected = chosen && (events.find(({ id }) => id === chosen.event.id) ?? outlasting);
+
+  function onScrolled(isAtTop: boolean): void {
+    if (isAtTop) pages.dropLaterPages();
+    setLeft(isAtTop ? undefined : { listId, dataset });
+  }
 
   return (
-    <Answer query={pages}>
-      {(data) => {
-        const [first] = data.pages;
-        const events = data.pages.flatMap((page) => page.events);
-        if (events.length === 0) return whenEmpty(first.partial);
-        const selected = events.find(({ id }) => id === selectedId);
-        return (
+    <Answer query={pages.query}>
+      {(data) =>
+        events.length === 0 ? (
+          whenEmpty(data.pages[0].partial)
+        ) : (
           <div className="with-panel">
             <EventTable
               selection={selection}
-              columns={
-                dataset.kind === 'log'
-                  ? logColumns(dataset, first.events.filter(isLogEvent))
-                  : chainColumns(inBlock)
-              }
+              columns={columns}
               events={events}
-              listId={`${oldestFirst} ${query}`}
-              inBlock={inBlock}
-              complete={!pages.hasNextPage}
-              onNearEnd={canLoad ? pages.fetchNextPage : undefined}
+              listId={listId}
+              complete={!pages.query.hasNextPage}
+              held={held}
+              onNearEnd={pages.loadMore}
+              onScrolled={onScrolled}
               oldestFirst={oldestFirst}
               onReverse={() => setOldestFirst(!oldestFirst)}
-              selectedId={selectedId}
-              onSelect={setSelectedId}
+              selectedId={selected?.id}
+              onSelect={(event) => setChosen(event && { event, listId, fork })}
             />
-            {selected &&
-              (isLogEvent(selected) ? (
-                <LogEventDetails selection={selection} event={selected} onClose={deselect} />
-              ) : (
-                <ChainEventDetails dataset={dataset.name} event={selected} onClose={deselect} />
-              ))}
+            {selected && (
+              <SidePanel
+                label="Event details"
+                title={<TypeLabel type={selected.type} label={selected.label} />}
+                onClose={() => setChosen(undefined)}
+              >
+                <EventFields
+                  selection={selection}
+                  event={selected}
+                  url={eventUrl(dataset.name, selected.id)}
+                />
+              </SidePanel>
+            )}
           </div>
-        );
-      }}
+        )
+      }
     </Answer>
   );
 }

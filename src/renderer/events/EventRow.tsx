@@ -1,26 +1,25 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { Attribute } from '../../shared/log';
 import type { Event } from '../../shared/replies';
 import type { Selection } from '../dataset/selection';
 import { Timestamp } from '../values/Timestamp';
 import { ChainCells } from './ChainCells';
+import type { Columns } from './columns';
+import { indexOf, isLogEvent } from './event-kinds';
 import { LogCells } from './LogCells';
-import { isLogEvent } from './use-event-pages';
 
 interface Props {
   domId: string;
   selection: Selection;
-  attributes: Attribute[];
+  columns: Columns;
   event: Event;
   index: number;
-  inBlock: boolean;
   selected: boolean;
-  onSelect: (id: string | undefined) => void;
+  onSelect: (event: Event | undefined) => void;
 }
 
 export const EventRow = memo(function EventRow(props: Props): ReactNode {
-  const { domId, selection, attributes, event, index, inBlock, selected, onSelect } = props;
+  const { domId, selection, columns, event, index, selected, onSelect } = props;
   return (
     <div
       id={domId}
@@ -28,16 +27,16 @@ export const EventRow = memo(function EventRow(props: Props): ReactNode {
       className="event-row"
       aria-rowindex={index + 2}
       aria-selected={selected}
-      onClick={() => onSelect(selected ? undefined : event.id)}
+      onClick={() => onSelect(selected ? undefined : event)}
     >
       <div role="gridcell" className="opener" title="Show details">
         <ChevronRight />
-        {inBlock && !isLogEvent(event) ? event.logIndex : <Timestamp time={event.time} zone={false} />}
+        {columns.within && !isLogEvent(event) ? indexOf(event) : <Timestamp time={event.time} zone={false} />}
       </div>
       {isLogEvent(event) ? (
-        <LogCells selection={selection} attributes={attributes} event={event} />
+        <LogCells selection={selection} attributes={columns.attributes} event={event} />
       ) : (
-        <ChainCells dataset={selection.dataset.name} event={event} inBlock={inBlock} />
+        <ChainCells dataset={selection.dataset.name} event={event} columns={columns} />
       )}
     </div>
   );

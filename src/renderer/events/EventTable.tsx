@@ -1,14 +1,31 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useId, useRef, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
+import { ArrowUp } from 'lucide-react';
+import {
+  useEffect,
+  useEffectEvent,
+  useId,
+  useRef,
+  type CSSProperties,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react';
 import type { Event } from '../../shared/replies';
 import type { Selection } from '../dataset/selection';
+import { eventUrl, go } from '../routes';
 import type { Columns } from './columns';
 import { EventHeader } from './EventHeader';
 import { EventRow } from './EventRow';
 
 const ROW_HEIGHT = 28;
-const LOAD_AHEAD_ROWS = 60;
-const KEY_STEPS: Partial<Record<string, number>> = { ArrowDown: 1, ArrowUp: -1, PageDown: 15, PageUp: -15 };
+const LOAD_AHEAD_ROWS = 100;
+const KEY_STEPS: Partial<Record<string, number>> = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: 15,
+  PageUp: -15,
+  Home: -Infinity,
+  End: Infinity,
+};
 
 interface Props {
   selection: Selection;
@@ -16,17 +33,20 @@ interface Props {
   events: Event[];
   /** A change of it scrolls back to the top. */
   listId: string;
-  inBlock: boolean;
   complete: boolean;
-  onNearEnd?: () => unknown;
+  /** The dataset has events that are newer than the list. */
+  held: boolean;
+  onNearEnd?: () => void;
+  /** Called on leaving the top, and on coming back. */
+  onScrolled: (isAtTop: boolean) => void;
   oldestFirst: boolean;
   onReverse: () => void;
   selectedId?: string;
-  onSelect: (id: string | undefined) => void;
+  onSelect: (event: Event | undefined) => void;
 }
 
 export function EventTable(props: Props): ReactNode {
-  const { selection, columns, events, listId, inBlock, complete, onNearEnd, selectedId, onSelect } = props;
+  const { selection, columns, events, listId, complete, onNearEnd, selectedId, onSelect } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const tableId = useId();
   // oxlint-disable-next-line react/incompatible-library -- concerns React Compiler, which is not in use
@@ -37,66 +57,83 @@ export function EventTable(props: Props): ReactNode {
     // The sticky header takes the height of one row.
     scrollMargin: ROW_HEIGHT,
     scrollPaddingStart: ROW_HEIGHT,
-    overscan: 10,
+    overscan: 6,
   });
   const rows = virtualizer.getVirtualItems();
   const nearEnd = (rows.at(-1)?.index ?? 0) >= events.length - LOAD_AHEAD_ROWS;
-  const selectedIndex = events.findIndex(({ id }) => id === selectedId);
+  const isAtTop = !virtualizer.range?.startIndex;
+  const selectedIndex = selectedId ? events.findIndex(({ id }) => id === selectedId) : -1;
+  const scrollToTop = () => scroller.current?.scrollTo({ top: 0 });
 
   useEffect(() => {
     if (nearEnd) onNearEnd?.();
-  }, [nearEnd, onNearEnd, events.length]);
+  }, [nearEnd, onNearEnd]);
+  useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [listId]);
+  const onScrolled = useEffectEvent(props.onScrolled);
+  useEffect(() => onScrolled(isAtTop), [isAtTop]);
 
-  useEffect(() => {
-    scroller.current?.scrollTo({ top: 0 });
-  }, [listId]);
-
-  useEffect(() => {
-    if (selectedIndex >= 0) virtualizer.scrollToIndex(selectedIndex);
-  }, [selectedIndex, virtualizer]);
-
-  function moveSelection(event: KeyboardEvent): void {
+  function onKeyDown(event: KeyboardEvent): void {
     if (event.key === 'Escape') onSelect(undefined);
+    if (event.key === 'Enter' && selectedId && event.target === event.currentTarget)
+      go(eventUrl(selection.dataset.name, selectedId));
     const step = KEY_STEPS[event.key];
     if (step === undefined) return;
     event.preventDefault();
-    const index = selectedIndex < 0 ? (virtualizer.range?.startIndex ?? 0) : selectedIndex + step;
-    onSelect(events[Math.max(0, Math.min(index, events.length - 1))].id);
+    const starts = selectedIndex < 0 && Number.isFinite(step);
+    const wanted = starts ? (virtualizer.range?.startIndex ?? 0) : selectedIndex + step;
+    const index = Math.max(0, Math.min(wanted, events.length - 1));
+    onSelect(events[index]);
+    virtualizer.scrollToIndex(index);
   }
 
   return (
-    <div
-      ref={scroller}
-      role="grid"
-      className="event-table"
-      data-kind={selection.dataset.kind}
-      style={{ '--columns': columns.widths } as CSSProperties}
-      aria-label="Events"
-      aria-rowcount={complete ? events.length + 1 : -1}
-      aria-activedescendant={selectedIndex < 0 ? undefined : tableId + selectedId}
-      tabIndex={0}
-      onKeyDown={moveSelection}
-    >
-      <EventHeader headings={columns.headings} oldestFirst={props.oldestFirst} onReverse={props.onReverse} />
+    <div className="event-list">
       <div
-        role="rowgroup"
-        style={{ height: virtualizer.getTotalSize(), paddingTop: (rows[0]?.index ?? 0) * ROW_HEIGHT }}
+        ref={scroller}
+        role="grid"
+        className="event-table"
+        style={{ '--columns': columns.widths } as CSSProperties}
+        aria-label="Events"
+        aria-rowcount={complete ? events.length + 1 : -1}
+        aria-activedescendant={
+          rows.some(({ index }) => index === selectedIndex) ? tableId + selectedId : undefined
+        }
+        tabIndex={0}
+        onKeyDown={onKeyDown}
       >
-        {rows.map(({ index }) => (
-          <EventRow
-            key={events[index].id}
-            domId={tableId + events[index].id}
-            selection={selection}
-            attributes={columns.attributes}
-            event={events[index]}
-            index={index}
-            inBlock={inBlock}
-            selected={index === selectedIndex}
-            onSelect={onSelect}
-          />
-        ))}
+        <EventHeader
+          headings={columns.headings}
+          oldestFirst={props.oldestFirst}
+          onReverse={props.onReverse}
+        />
+        <div
+          role="rowgroup"
+          style={{ height: virtualizer.getTotalSize(), paddingTop: (rows[0]?.index ?? 0) * ROW_HEIGHT }}
+        >
+          {rows.map(({ index }) => (
+            <EventRow
+              key={events[index].id}
+              domId={tableId + events[index].id}
+              selection={selection}
+              columns={columns}
+              event={events[index]}
+              index={index}
+              selected={index === selectedIndex}
+              onSelect={onSelect}
+            />
+          ))}
+        </div>
+        {!complete && (
+          <div className="more muted" aria-hidden>
+            Loading more…
+          </div>
+        )}
       </div>
-      {!complete && <div className="more muted">Loading more…</div>}
+      {props.held && (
+        <button className="button primary newer" onClick={scrollToTop}>
+          <ArrowUp /> New events have arrived
+        </button>
+      )}
     </div>
   );
 }

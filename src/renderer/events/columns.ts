@@ -1,71 +1,69 @@
 import type { Attribute, LogEvent } from '../../shared/log';
-import type { DatasetSummary } from '../../shared/replies';
+import type { DatasetSummary, Event } from '../../shared/replies';
 import { attributeText } from '../values/AttributeValue';
+import { isLogEvent } from './event-kinds';
 
 /** The details panel has the rest. */
 const MAX_ATTRIBUTES = 60;
 const CHARACTER_WIDTH = 7.4;
 
+export type Within = 'block' | 'transaction';
+
 /** The event table's columns. The first heading is that of the order. */
 export interface Columns {
   headings: string[];
-  /** A `grid-template-columns`. A chain's last column is left to the style sheet, which may hide it. */
+  /** A `grid-template-columns`. */
   widths: string;
+  within?: Within;
   attributes: Attribute[];
 }
 
-export function chainColumns(inBlock: boolean): Columns {
-  const [order, block] = inBlock ? ['Log', []] : ['Time', ['Block']];
+type Column = [heading: string, width: string];
+
+/** Sized by the first events, so that columns stay put while more are loaded. */
+export function columnsOf(dataset: DatasetSummary, sample: Event[], within?: Within): Columns {
+  return dataset.kind === 'log' ? logColumns(dataset, sample.filter(isLogEvent)) : chainColumns(within);
+}
+
+function layout(columns: Column[]): Pick<Columns, 'headings' | 'widths'> {
   return {
-    headings: [order, 'Event', 'Contract', 'Transaction', ...block, 'Topics', 'Data (raw)'],
-    widths: inBlock
-      ? '72px minmax(136px, 1fr) 114px 130px 340px'
-      : '174px minmax(136px, 1fr) 114px 130px 108px 340px',
-    attributes: [],
+    headings: columns.map(([heading]) => heading),
+    widths: columns.map(([, width]) => width).join(' '),
   };
 }
 
-/** Sized by the first events, so that columns stay put while more are loaded. The fullest come first. */
-export function logColumns(dataset: DatasetSummary, sample: LogEvent[]): Columns {
-  const longest = (textOf: (event: LogEvent) => string | undefined) =>
-    Math.max(0, ...sample.map((event) => textOf(event)?.length ?? 0));
-  const width = (characters: number, most: number, padding = 20) =>
-    `${Math.min(most, Math.ceil(characters * CHARACTER_WIDTH) + padding)}px`;
-  const sized = dataset.attributes
+function chainColumns(within?: Within): Columns {
+  const columns: Column[] = [
+    within ? ['Index', '72px'] : ['Time', '166px'],
+    ['Event', '140px'],
+    ['Contract', '134px'],
+    ['Arguments', 'minmax(400px, 1fr)'],
+  ];
+  if (within !== 'transaction') columns.push(['Transaction', '132px']);
+  if (!within) columns.push(['Block', '108px']);
+  return { ...layout(columns), within, attributes: [] };
+}
+
+function widthFor(texts: (string | undefined)[], most: number, padding = 20): string {
+  const characters = Math.max(0, ...texts.map((text) => text?.length ?? 0));
+  return `${Math.min(most, Math.ceil(characters * CHARACTER_WIDTH) + padding)}px`;
+}
+
+/** The fullest attributes come first. */
+function logColumns(dataset: DatasetSummary, sample: LogEvent[]): Columns {
+  const shown = dataset.attributes
     .map((attribute) => ({
       attribute,
-      length: longest((event) => attributeText(event, attribute)),
-      filled: sample.filter((event) => attributeText(event, attribute) !== undefined).length,
+      texts: sample.map((event) => attributeText(event, attribute)).filter((text) => text !== undefined),
     }))
-    .toSorted((a, b) => b.filled - a.filled)
+    .toSorted((a, b) => b.texts.length - a.texts.length)
     .slice(0, MAX_ATTRIBUTES);
-
-  return {
-    headings: ['Time', 'Case', 'Activity', ...sized.map(({ attribute }) => attribute.name)],
-    widths: [
-      width(
-        longest(({ time }) => time.replace(/(\.0+)?Z$/, '')),
-        260,
-        38,
-      ),
-      width(
-        Math.max(
-          4,
-          longest((event) => event.case),
-        ),
-        180,
-        44,
-      ),
-      width(
-        Math.max(
-          8,
-          longest(({ label }) => label),
-        ),
-        420,
-      ),
-      ...sized.map(({ attribute, length }) => width(Math.max(attribute.name.length, length), 260)),
-      '1fr',
-    ].join(' '),
-    attributes: sized.map(({ attribute }) => attribute),
-  };
+  const times = sample.map(({ time }) => time.replace(/(\.0+)?Z$/, ''));
+  const { headings, widths } = layout([
+    ['Time', widthFor(times, 260, 38)],
+    ['Case', widthFor(['Case', ...sample.map((event) => event.case)], 180, 44)],
+    ['Activity', widthFor(['Activity', ...sample.map(({ label }) => label)], 420)],
+    ...shown.map(({ attribute: { name }, texts }): Column => [name, widthFor([name, ...texts], 260)]),
+  ]);
+  return { headings, widths: `${widths} 1fr`, attributes: shown.map(({ attribute }) => attribute) };
 }

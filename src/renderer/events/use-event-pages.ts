@@ -4,27 +4,59 @@ import {
   type InfiniteData,
   type UseInfiniteQueryResult,
 } from '@tanstack/react-query';
-import type { LogEvent } from '../../shared/log';
+import { useEffect, useMemo } from 'react';
+import { hasCode } from '../../shared/errors';
 import type { Event, Replies } from '../../shared/replies';
+import { answerKey, ask, untilOutdated } from '../api/answers';
 import { call } from '../api/client';
+import { queryClient } from '../api/query-client';
 import { paramsOf, type Selection } from '../dataset/selection';
 
 const PAGE = 200;
 
-export function useEventPages(
-  selection: Selection,
-  oldestFirst: boolean,
-): UseInfiniteQueryResult<InfiniteData<Replies['events']>> {
-  const params = { ...paramsOf(selection), oldestFirst, limit: PAGE };
-  return useInfiniteQuery({
-    queryKey: ['events', selection.dataset.revision, params],
-    queryFn: ({ pageParam, signal }) => call('events', { ...params, cursor: pageParam }, signal),
-    initialPageParam: null as string | null,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-  });
+type Pages = InfiniteData<Replies['events']>;
+
+export interface EventPages {
+  query: UseInfiniteQueryResult<Pages>;
+  events: Event[];
+  /** Absent while a page is on its way, and after the last. */
+  loadMore?: () => void;
+  /** Forgets all pages but the first, so that a refresh is one request. */
+  dropLaterPages: () => void;
 }
 
-export function isLogEvent(event: Event): event is LogEvent {
-  return 'attributes' in event;
+/** While `held`, what is loaded stays as it is, whatever the dataset gains. */
+export function useEventPages(selection: Selection, oldestFirst: boolean, held = false): EventPages {
+  const params = { ...paramsOf(selection), oldestFirst, limit: PAGE, explain: true };
+  const queryKey = answerKey(selection.dataset, 'pages', params);
+  const query = useInfiniteQuery({
+    queryKey,
+    queryFn: ({ pageParam: cursor, signal }) =>
+      ask({ queryKey }, (job) => call('events', { ...params, cursor, job }, signal), cursor !== null),
+    initialPageParam: null as string | null,
+    getNextPageParam: (page) => page.next,
+    staleTime: untilOutdated,
+    placeholderData: keepPreviousData,
+    meta: { held },
+  });
+  const { data, error, isFetching, hasNextPage, fetchNextPage, refetch } = query;
+
+  // A fork has dropped the event that a cursor stands at. Loaded again from the start, the pages get new cursors.
+  const lostPlace = hasCode(error, 'BAD_CURSOR');
+  useEffect(() => {
+    if (lostPlace && !isFetching) void refetch();
+  }, [lostPlace, isFetching, refetch]);
+
+  return {
+    query: lostPlace ? ({ ...query, error: null } as typeof query) : query,
+    events: useMemo(() => data?.pages.flatMap((page) => page.events) ?? [], [data]),
+    loadMore: hasNextPage && !isFetching && !error ? () => void fetchNextPage() : undefined,
+    dropLaterPages() {
+      if (!data || data.pages.length === 1) return;
+      queryClient.setQueryData<Pages>(
+        queryKey,
+        (loaded) => loaded && { pages: loaded.pages.slice(0, 1), pageParams: loaded.pageParams.slice(0, 1) },
+      );
+    },
+  };
 }

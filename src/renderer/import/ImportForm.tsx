@@ -77,7 +77,7 @@ export function ImportForm(props: Props): ReactNode {
           <DatasetNameField name={name} datasets={datasets} onChange={setTypedName} />
         </div>
         {log && <LogOptions preview={log} choices={withMapping(own, log)} zone={zone} onChange={choose} />}
-        {preview?.kind === 'evm' && <ChainOptions />}
+        {preview && preview.kind !== 'log' && <ChainOptions kind={preview.kind} />}
         <div className="import-actions">
           {failure && choices.length === 0 && <ImportFailure error={failure} />}
           <footer>

@@ -8,7 +8,7 @@ import { Select, type Option } from '../ui/Select';
 import { fieldOptions } from './field-names';
 
 /** Where an event most often names its subject. */
-const LIKELY_FIELD = 'topic1';
+const LIKELY_FIELDS = ['topic1', 'key1'];
 
 interface Props {
   dataset: DatasetSummary;
@@ -48,7 +48,9 @@ export function CaseByType({ dataset, fields = {}, onChange }: Props): ReactNode
         label="Give an event type its own case"
         value=""
         options={others}
-        onChange={(type) => onChange({ ...fields, [type]: LIKELY_FIELD })}
+        onChange={(type) =>
+          onChange({ ...fields, [type]: LIKELY_FIELDS.find((field) => dataset.caseFields.includes(field))! })
+        }
       />
     </div>
   );

@@ -50,7 +50,7 @@ export function PerspectiveMenu({ dataset, perspective, onChange }: Props): Reac
           <small className="wide">
             Events with the same case form one trace. The activity names a box in the map.
           </small>
-          {dataset.kind === 'evm' ? (
+          {dataset.kind !== 'log' ? (
             <CaseByType
               dataset={dataset}
               fields={caseByType}

@@ -1,23 +1,36 @@
 import type { DatasetSummary } from '../../shared/replies';
 import type { Option } from '../ui/Select';
 
-const NAMES: Record<DatasetSummary['kind'], Map<string, string>> = {
-  log: new Map([
-    ['case', 'Case id'],
-    ['type', 'Activity'],
-  ]),
-  evm: new Map([
-    ['tx', 'Transaction'],
-    ['address', 'Contract'],
-    ['tx.from', 'Sender'],
-    ['tx.to', 'Recipient'],
-    ['type', 'Event'],
-    ['type+address', 'Event and contract'],
-  ]),
-};
+const LOG_NAMES = new Map(
+  Object.entries({ case: 'Case id', type: 'Activity', activity: 'Activity', time: 'Time', id: 'Event id' }),
+);
+const CHAIN_NAMES = new Map(
+  Object.entries({
+    type: 'Event',
+    address: 'Contract',
+    time: 'Time',
+    block: 'Block',
+    tx: 'Transaction',
+    'tx.from': 'Sender',
+    'tx.to': 'Recipient',
+    'type+address': 'Event and contract',
+    case: 'Case',
+    activity: 'Activity',
+  }),
+);
+const CASE_NAMES = new Map(
+  Object.entries({
+    'case.duration': 'Case duration',
+    'case.events': 'Events in the case',
+    'case.start': 'Case start',
+    'case.end': 'Case end',
+    'case.within': 'Case contained in',
+    'case.during': 'Case intersecting',
+  }),
+);
 
 export function fieldName({ kind }: DatasetSummary, field: string): string {
-  return NAMES[kind].get(field) ?? field;
+  return (kind === 'log' ? LOG_NAMES : CHAIN_NAMES).get(field) ?? CASE_NAMES.get(field) ?? field;
 }
 
 export function fieldOptions(dataset: DatasetSummary, fields: string[]): Option[] {

@@ -1,7 +1,7 @@
-import type { DatasetSummary, Match } from '../../shared/replies';
+import type { DatasetSummary, KindName, Match } from '../../shared/replies';
 import { call } from '../api/client';
 import { formatCount } from '../format';
-import { blockUrl, caseUrl, datasetUrl } from '../routes';
+import { addressUrl, blockUrl, caseUrl, datasetUrl, eventUrl, transactionUrl } from '../routes';
 
 export interface Destination {
   dataset: string;
@@ -16,30 +16,62 @@ export interface Finding {
   suggestions: Destination[];
 }
 
-const TOPIC_FIELDS = ['topic0', 'topic1', 'topic2', 'topic3'];
+/** Shorter than this, hex is more likely a number or a part of something than a Starknet address. */
+const FELT_ADDRESS_DIGITS = 50;
+const MAX_HASHES_IN_LINE = 8;
 
-/** Filters are offered on the datasets in `scope`. Hashes, numbers and ids are looked up everywhere. */
+/** Addresses and filters are offered on the datasets in `scope`. Hashes, numbers and ids are looked up everywhere. */
 export async function find(text: string, scope: DatasetSummary[]): Promise<Finding> {
-  const chains = scope.filter(({ kind }) => kind === 'evm');
-  const filters = (title: string, query: string, datasets = chains): Destination[] =>
+  const chains = scope.filter(({ kind }) => kind !== 'log');
+  const filters = (title: string, query: string, datasets: DatasetSummary[]): Destination[] =>
     datasets.map(({ name }) => ({ dataset: name, title, url: datasetUrl(name, 'events', query) }));
+  const addresses = (kind: KindName, address: string): Destination[] =>
+    chains
+      .filter((chain) => chain.kind === kind)
+      .map(({ name }) => ({
+        dataset: name,
+        title: 'Events of this address',
+        url: addressUrl(name, address),
+      }));
 
   // Block numbers are shown with commas, and get copied that way.
   const sought = chains.length && /^\d{1,3}(,\d{3})+$/.test(text) ? text.replaceAll(',', '') : text;
+  const matches = (await call('resolve', { text: sought })).matches.map(destinationOf);
+
+  // A whole line of some program's log is searched for the hashes in it, or else for its one address.
+  const inLine = [...new Set(text.match(/\b0x[\da-f]{40,64}\b/gi))].filter((part) => part !== text);
+  const hashes = inLine.filter((part) => part.length > FELT_ADDRESS_DIGITS).slice(0, MAX_HASHES_IN_LINE);
+  if (matches.length === 0 && inLine.length > 0) {
+    const findings = await Promise.all(
+      (hashes.length ? hashes : [inLine[0]]).map((part) => find(part, scope)),
+    );
+    return { ...findings[0], matches: findings.flatMap((finding) => finding.matches) };
+  }
+
   const digits = /^(?:0x)?([\da-f]+)$/.exec(sought.replace(/\s/g, '').toLowerCase())?.[1] ?? '';
   const hex = `0x${digits}`;
-
-  const matches = (await call('resolve', { text: sought })).matches.map(destinationOf);
-  if (digits.length === 40) matches.unshift(...filters('Events of this address', hex));
+  if (digits.length === 40) matches.unshift(...addresses('evm', hex));
   const otherwise = (advice: string, suggestions: Destination[] = []) => ({ matches, advice, suggestions });
   const asFilter = filters('Use it as a filter', text, scope);
   if (scope.length > 0 && chains.length === 0)
     return otherwise('No case or event has this id. Letter case matters in a case id.', asFilter);
   if (digits.length === 40) return otherwise('Import a dataset to search for this address.');
-  if (digits.length === 64) {
+  // On Starknet a hash and an address look alike, so what is no stored hash is an address if some event names it.
+  const isFelt = digits.length >= FELT_ADDRESS_DIGITS && digits.length <= 64;
+  const asFelt = isFelt ? addresses('starknet', `0x${digits.replace(/^0+(?=.)/, '')}`) : [];
+  for (const page of matches.length ? [] : asFelt) {
+    const naming = await call('events', { dataset: page.dataset, query: hex, limit: 1 });
+    if (naming.events.length > 0) matches.push(page);
+  }
+  if (digits.length === 64 || asFelt.length > 0) {
+    const inTopics = filters(
+      'Look for it in topics',
+      hex,
+      chains.filter(({ kind }) => kind === 'evm'),
+    );
     return otherwise(
-      'No stored block or transaction has this hash. It may be in blocks that are not imported, or be a topic.',
-      filters('Look for it in topics', TOPIC_FIELDS.map((field) => `${field}:${hex}`).join(' OR ')),
+      'No stored block or transaction has this hash. It may be in blocks that are not imported, or be something else.',
+      [...(digits.length === 64 ? inTopics : []), ...asFelt],
     );
   }
   if (/^\d{1,15}$/.test(digits)) return otherwise('No dataset holds a block or case with this number.');
@@ -60,10 +92,12 @@ function destinationOf(match: Match): Destination {
     return { dataset, title, url: caseUrl(dataset, caseId, {}, id) };
   }
   const block = formatCount(blockNumber);
-  const titles = {
-    block: `Block ${block}`,
-    transaction: `Transaction ${transactionIndex} of block ${block}`,
-    event: `Event ${logIndex} of block ${block}`,
-  };
-  return { dataset, title: titles[kind], url: blockUrl(dataset, blockNumber, transactionIndex, logIndex) };
+  if (transactionIndex === undefined)
+    return { dataset, title: `Block ${block}`, url: blockUrl(dataset, blockNumber) };
+  if (logIndex === undefined) {
+    const url = transactionUrl(dataset, blockNumber, transactionIndex);
+    return { dataset, title: `Transaction ${transactionIndex} of block ${block}`, url };
+  }
+  const id = `${blockNumber}-${transactionIndex}-${logIndex}`;
+  return { dataset, title: `Event ${id}`, url: eventUrl(dataset, id) };
 }

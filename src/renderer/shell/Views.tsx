@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
-import { BlockPage } from '../block/BlockPage';
 import { CasePage } from '../cases/CasePage';
 import { DatasetPage } from '../dataset/DatasetPage';
 import { DatasetsPage } from '../datasets/DatasetsPage';
+import { AddressPage } from '../pages/AddressPage';
+import { BlockPage } from '../pages/BlockPage';
+import { EventPage } from '../pages/EventPage';
+import { TransactionPage } from '../pages/TransactionPage';
 import { HOME_URL, useRoute, wholeNumberIn } from '../routes';
 import { Empty } from '../ui/State';
-import { ZoneContext } from '../values/Timestamp';
+import { DatasetScope } from '../values/DatasetScope';
 import { WelcomePage } from '../welcome/WelcomePage';
 
 export function Views({ datasets }: { datasets: DatasetSummary[] }): ReactNode {
@@ -18,23 +21,26 @@ export function Views({ datasets }: { datasets: DatasetSummary[] }): ReactNode {
   if (!dataset) return <Missing title={`There is no dataset named “${route.dataset}”`} />;
 
   return (
-    <ZoneContext key={dataset.name} value={dataset.zone}>
+    <DatasetScope key={dataset.name} dataset={dataset}>
       <PageOf dataset={dataset} />
-    </ZoneContext>
+    </DatasetScope>
   );
 }
 
 function PageOf({ dataset }: { dataset: DatasetSummary }): ReactNode {
-  const route = useRoute();
-  const firstTab = dataset.kind === 'log' ? 'graph' : 'events';
-  const tab = route.view ? route.tab : firstTab;
-  if (tab) return <DatasetPage dataset={dataset} tab={tab} />;
+  const { view, tab, id = '', params } = useRoute();
+  const isChain = dataset.kind !== 'log';
+  if (tab || !view) return <DatasetPage dataset={dataset} tab={tab ?? (isChain ? 'events' : 'graph')} />;
 
-  const caseId = route.view === 'case' ? route.params.get('id') : null;
+  const caseId = view === 'case' ? params.get('id') : null;
   if (caseId !== null) return <CasePage key={caseId} dataset={dataset} id={caseId} />;
+  if (view === 'event' && id) return <EventPage key={id} id={id} />;
+  if (isChain && view === 'address' && id) return <AddressPage key={id} address={id} />;
 
-  const number = route.view === 'block' && dataset.kind === 'evm' ? wholeNumberIn(route.id) : undefined;
-  if (number !== undefined) return <BlockPage dataset={dataset} number={number} />;
+  const [block, index] = isChain ? id.split('-').map(wholeNumberIn) : [];
+  if (view === 'block' && block !== undefined) return <BlockPage number={block} />;
+  if (view === 'tx' && block !== undefined && index !== undefined)
+    return <TransactionPage key={id} blockNumber={block} transactionIndex={index} />;
   return <Missing title="There is no such page" />;
 }
 

@@ -7,6 +7,11 @@ const AMOUNT = /^0x0{32}[\da-f]{32}$/;
 
 export function DataSummary({ value }: { value: string | null }): ReactNode {
   if (value === null) return <Unknown />;
-  if (AMOUNT.test(value)) return <span title="The data as a raw number">{formatCount(BigInt(value))}</span>;
+  if (AMOUNT.test(value))
+    return (
+      <span title="The data as a raw number">
+        {formatCount(BigInt(value))} <span className="muted">raw</span>
+      </span>
+    );
   return value !== '0x' && <span className="muted">{plural(value.length / 2 - 1, 'byte')}</span>;
 }

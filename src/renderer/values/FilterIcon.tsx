@@ -2,10 +2,18 @@ import { ListFilter } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FilterValue } from './FilterValue';
 
+interface Props {
+  field: string;
+  value: string;
+  /** What the value is called, if not by its field. */
+  what?: string;
+  tabIndex?: number;
+}
+
 /** Stands beside a value whose own click follows a link. */
-export function FilterIcon(props: { field: string; value: string; tabIndex?: number }): ReactNode {
+export function FilterIcon({ what, ...value }: Props): ReactNode {
   return (
-    <FilterValue {...props} label={`Filter by this ${props.field}`}>
+    <FilterValue {...value} label={`Filter by this ${what ?? value.field}`}>
       <ListFilter className="filter-icon" />
     </FilterValue>
   );

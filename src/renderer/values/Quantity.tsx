@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { formatUnits } from '../format';
 import { Unknown } from './Unknown';
 
-const DECIMALS = { ether: 18, gwei: 9, bytes: 0, '': 0 };
+const DECIMALS = { ether: 18, STRK: 18, raw: 0, gwei: 9, bytes: 0, '': 0 };
 
 interface Props {
   /** In wei, where the unit is ether or gwei. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { shortHex } from '../format';
-import { blockUrl } from '../routes';
+import { transactionUrl } from '../routes';
 
 interface Props {
   dataset: string;
@@ -15,7 +15,11 @@ export function TransactionLink(props: Props): ReactNode {
   const { dataset, blockNumber, transactionIndex, hash, short, tabIndex } = props;
   const text = hash ?? `#${transactionIndex}`;
   return (
-    <a href={blockUrl(dataset, blockNumber, transactionIndex)} title={hash ?? undefined} tabIndex={tabIndex}>
+    <a
+      href={transactionUrl(dataset, blockNumber, transactionIndex)}
+      title={hash ?? undefined}
+      tabIndex={tabIndex}
+    >
       <code>{short ? shortHex(text) : text}</code>
     </a>
   );

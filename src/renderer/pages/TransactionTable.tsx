@@ -1,38 +1,25 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
 import { useReply } from '../api/use-reply';
 import { formatCount } from '../format';
 import { Answer } from '../ui/Answer';
 import { Pager } from '../ui/Pager';
+import { useOffset } from '../ui/use-offset';
 import { TransactionRow } from './TransactionRow';
 
-const PAGE = 10;
+export const TRANSACTIONS_PER_PAGE = 10;
 
 interface Props {
   dataset: DatasetSummary;
   blockNumber: number;
   stored: number;
   onChain: number | null;
-  /** The index of the transaction to highlight. */
-  chosen?: number;
 }
 
-export function TransactionTable({ dataset, blockNumber, stored, onChain, chosen = -1 }: Props): ReactNode {
-  const [turnedTo, turnTo] = useState<number>();
-  // Where only some transactions are stored, an index does not tell its place among them. Its place is
-  // no later than the index, so that many rows are enough to find it.
-  const mustSearch = chosen > 0 && stored !== onChain;
-  const earlier = useReply(
-    'block',
-    dataset,
-    { number: blockNumber, limit: Math.min(chosen + 1, 10_000) },
-    mustSearch,
-  );
-  const place = mustSearch
-    ? (earlier.data?.transactions.findIndex(({ transactionIndex }) => transactionIndex === chosen) ?? 0)
-    : chosen;
-  const offset = turnedTo ?? Math.floor(Math.max(place, 0) / PAGE) * PAGE;
-  const page = useReply('block', dataset, { number: blockNumber, offset, limit: PAGE }, stored > 0);
+export function TransactionTable({ dataset, blockNumber, stored, onChain }: Props): ReactNode {
+  const [offset, turnTo] = useOffset(blockNumber);
+  const page = useReply('block', dataset, { number: blockNumber, offset, limit: TRANSACTIONS_PER_PAGE });
+  const isEvm = dataset.kind === 'evm';
 
   return (
     <section className="card" aria-label="Transactions">
@@ -42,7 +29,13 @@ export function TransactionTable({ dataset, blockNumber, stored, onChain, chosen
           {formatCount(stored)}
           {stored !== onChain && (onChain === null ? ' stored' : ` of ${formatCount(onChain)} stored`)}
         </span>
-        <Pager of="transactions" offset={offset} size={PAGE} total={stored} onTurn={turnTo} />
+        <Pager
+          of="transactions"
+          offset={offset}
+          size={TRANSACTIONS_PER_PAGE}
+          total={stored}
+          onTurn={turnTo}
+        />
       </header>
       {stored === 0 ? (
         <p className="card-note">{onChain === 0 ? 'There are none.' : 'None are stored.'}</p>
@@ -55,10 +48,10 @@ export function TransactionTable({ dataset, blockNumber, stored, onChain, chosen
                   <th>Index</th>
                   <th>Hash</th>
                   <th>From</th>
-                  <th>To</th>
+                  <th>{isEvm ? 'To' : 'Type'}</th>
                   <th>Status</th>
                   <th className="number">Events</th>
-                  <th className="number">Value</th>
+                  <th className="number">{isEvm ? 'Value' : 'Fee'}</th>
                 </tr>
               </thead>
               <tbody>
@@ -67,7 +60,6 @@ export function TransactionTable({ dataset, blockNumber, stored, onChain, chosen
                     key={transaction.transactionIndex}
                     dataset={dataset.name}
                     transaction={transaction}
-                    chosen={transaction.transactionIndex === chosen}
                   />
                 ))}
               </tbody>
