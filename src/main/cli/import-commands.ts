@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { ImportReport } from '../../shared/replies';
 import { call, type Service } from '../api/service';
-import { blockRange, repeated, wholeNumber } from './arguments';
+import { blockRange, repeated } from './arguments';
 import { watchForInterrupt } from './interrupt';
 import { tell } from './output';
 import { withProgress } from './progress';
@@ -26,8 +26,8 @@ function runIngest(
   });
 }
 
-function addReadingOptions(command: Command): Command {
-  return command
+export function addReadingOptions(command: Command, { hasSheets = true } = {}): Command {
+  command
     .optionsGroup('Options for event logs:')
     .option('--case <column>', 'the case id: a column, or a path in JSON')
     .option('--activity <column>', 'the activity; repeat it to join columns with "+"', repeated)
@@ -36,8 +36,8 @@ function addReadingOptions(command: Command): Command {
     .option('--time-format <format>', 'how times are written')
     .option('--zone <zone>', 'of times that state none, such as Europe/Berlin')
     .option('--encoding <name>', 'of a text file, such as latin1')
-    .option('--sheet <name>', 'of a workbook')
     .option('--activity-prefix <text>', 'put before every activity');
+  return hasSheets ? command.option('--sheet <name>', 'of a workbook') : command;
 }
 
 export function addImportCommands(program: Command): void {
@@ -56,7 +56,7 @@ export function addImportCommands(program: Command): void {
     )
     .option('--no-events', 'keep only counters, for good')
     .optionsGroup('Options for chains:')
-    .option('--chain-id <id>', 'the chain that the files are from', wholeNumber)
+    .option('--chain-id <id>', 'the chain that the files are from: a number, or a name such as SN_MAIN')
     .option('--covers <from..to>', 'blocks whose events the files hold in full', blockRange)
     .option('--address <address>', 'the emitter, where the files omit it')
     .action(

@@ -64,11 +64,12 @@ export function blockView(reply: Replies['block']): string[] {
   return [
     ...facts({ ...reply.block, storedTransactions: reply.storedTransactions, storedEvents: reply.events }),
     '',
-    ...table(reply.transactions, {
+    ...sparseTable(reply.transactions, {
       TX: (transaction) => transaction.transactionIndex,
-      HASH: (transaction) => transaction.hash,
-      FROM: (transaction) => transaction.from,
-      TO: (transaction) => transaction.to,
+      HASH: (transaction) => transaction.hash ?? '-',
+      TYPE: (transaction) => ('fee' in transaction ? transaction.type : null),
+      FROM: (transaction) => transaction.from ?? '-',
+      TO: (transaction) => ('to' in transaction ? (transaction.to ?? '-') : null),
       EVENTS: (transaction) => transaction.events,
     }),
   ];

@@ -5,10 +5,11 @@ import { commitRuns, type Provenance } from '../engine/commit';
 import type { Engine } from '../engine/engine';
 import type { Claim } from '../engine/store/claims';
 import type { Workshop } from '../engine/workshop';
-import { CHAIN_ID } from '../kinds/evm/schema';
+import { CHAIN_ID } from '../kinds/chain/tables';
 import { BAD_ROW } from '../sources/files/report';
 import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
+import { kinds } from './kinds';
 import { select } from './selection';
 import { addUpNotices, stageFiles } from './stage-files';
 import { rowCountsOf, toRowCounts } from './summaries';
@@ -21,11 +22,13 @@ export async function importChain(
   request: Request<'import'>,
   control: JobControl,
 ): Promise<ImportReport> {
-  const { chainId, covers, skipBadRows } = request;
+  const { covers, skipBadRows } = request;
+  const { kind } = workshop.job;
+  const chainId = request.chainId === undefined ? undefined : kinds[kind].chain?.toChainFact(request.chainId);
   const address = request.address?.toLowerCase();
   const filter: Claim['filter'] = address ? { address: [address.slice(2)] } : {};
   // Refuses a dataset of another kind before the files are read.
-  engine.datasetFor(request.dataset, 'evm');
+  engine.datasetFor(request.dataset, kind);
   const { staged, skipped, inputLabels } = await stageFiles(
     workshop,
     inputs,
@@ -49,8 +52,10 @@ export async function importChain(
   const stated: Provenance = {
     inputLabels,
     claims: covers && !mayLackLogs ? [{ filter, ranges: [covers] }] : [],
-    facts: chainId === undefined ? [] : [{ name: CHAIN_ID, value: String(chainId) }],
+    facts: chainId === undefined ? [] : [{ name: CHAIN_ID, value: chainId }],
   };
+  const clues = staged.flatMap((each) => each.clues ?? []);
+  if (clues.length > 0) stated.facts.push(...(await workshop.run('followClues', clues)));
   return {
     ...(await commitChain(engine, workshop, request.dataset, staged, stated, control)),
     files: inputs.length - skipped.length,
@@ -72,17 +77,18 @@ export async function commitChain(
     claims: [...stated.claims, ...staged.flatMap(({ claims }) => claims)],
     facts: [...stated.facts, ...staged.flatMap(({ facts }) => facts)],
   };
+  const { kind } = workshop.job;
   const runs = staged.map(({ run }) => run);
   const onProgress = (share: number): void => control.report('merging', share);
   onProgress(0);
-  const { added } = await commitRuns(engine.datasetFor(dataset, 'evm'), runs, provenance, {
+  const { added } = await commitRuns(engine.datasetFor(dataset, kind), runs, provenance, {
     workshop,
     signal: control.signal,
     onProgress,
   });
   return select(engine, { dataset, query: '' }, undefined, ({ version }) => ({
     dataset,
-    kind: 'evm',
+    kind,
     added: toRowCounts(added),
     total: rowCountsOf(version),
   }));

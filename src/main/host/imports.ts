@@ -1,15 +1,16 @@
 import { WakelineError } from '../../shared/errors';
-import type { ImportReport, Replies } from '../../shared/replies';
+import type { ImportReport, KindName, Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import type { Engine } from '../engine/engine';
 import type { Workshop } from '../engine/workshop';
 import { demoParts } from '../sources/demo/calendar';
 import { listInputs, type Input } from '../sources/files/inputs';
+import { CHAIN_NAMES, chainFiles } from './chain-files';
 import { commitChain, importChain } from './chain-imports';
 import type { Host } from './host';
 import type { JobControl } from './jobs';
 import { importLog } from './log-imports';
-import { findKind, previewFiles } from './preview';
+import { findChain, previewFiles } from './preview';
 import { listEvents } from './queries';
 import { select } from './selection';
 import { NO_FILES } from './stage-files';
@@ -17,23 +18,9 @@ import type { Tasks } from './tasks';
 
 type ImportRequest = Request<'import'>;
 
-const OPTIONS_OF_KIND: Record<string, (keyof ImportRequest)[]> = {
-  evm: ['chainId', 'covers', 'address'],
-  log: [
-    'case',
-    'activity',
-    'time',
-    'start',
-    'timeFormat',
-    'sheet',
-    'activityPrefix',
-    'ignore',
-    'onOverlap',
-    'keepEvents',
-    'zone',
-    'encoding',
-  ],
-};
+const CHAIN_OPTIONS = [...new Set(CHAIN_NAMES.flatMap((chain) => chainFiles[chain].options))];
+const LOG_OPTIONS: (keyof ImportRequest)[] = ['case','activity','time','start','timeFormat','sheet','activityPrefix','ignore','onOverlap','keepEvents','zone','encoding'];
+const NOUNS: Record<KindName, string> = { log: 'an event log', evm: 'chain data', starknet: 'Starknet blocks' };
 
 /** A mapping makes a log of any table, and a chain's options a chain. Otherwise the content decides. */
 async function kindOf(
@@ -41,22 +28,16 @@ async function kindOf(
   inputs: Input[],
   request: ImportRequest,
   signal: AbortSignal,
-): Promise<string> {
-  const given = (kind: string): string | undefined =>
-    OPTIONS_OF_KIND[kind].find((option) => request[option] !== undefined);
+): Promise<KindName> {
+  const isGiven = (option: keyof ImportRequest): boolean => request[option] !== undefined;
   const isMapped = [request.case, request.activity, request.time].some((column) => column !== undefined);
-  const kind = isMapped
+  const found = isMapped
     ? 'log'
-    : given('evm')
-      ? 'evm'
-      : await engine.inWorkshop('evm', ({ job }) => findKind(inputs, job.scratch, signal));
-  const misplaced = given(kind === 'log' ? 'evm' : 'log');
-  if (misplaced) {
-    throw new WakelineError(
-      'BAD_REQUEST',
-      `"${misplaced}" does not apply to ${kind === 'log' ? 'an event log' : 'chain data'}.`,
-    );
-  }
+    : await engine.inWorkshop('log', ({ job }) => findChain(inputs, job.scratch, signal));
+  const kind = found ?? (CHAIN_OPTIONS.some(isGiven) ? 'evm' : 'log');
+  const own: (keyof ImportRequest)[] = kind === 'log' ? LOG_OPTIONS : chainFiles[kind].options;
+  const misplaced = [...CHAIN_OPTIONS, ...LOG_OPTIONS].find((option) => isGiven(option) && !own.includes(option));
+  if (misplaced) throw new WakelineError('BAD_REQUEST', `"${misplaced}" does not apply to ${NOUNS[kind]}.`);
   return kind;
 }
 

@@ -5,8 +5,8 @@ import type { Engine } from '../engine/engine';
 import { findRow, neighbours } from '../engine/query/lookup';
 import type { Version } from '../engine/query/version';
 import type { StoredRow } from '../engine/store/stored-row';
-import { toBlock, toTransaction } from '../kinds/evm/records';
-import { EVENTS, TRANSACTIONS } from '../kinds/evm/schema';
+import { EVENTS, TRANSACTIONS } from '../kinds/chain/tables';
+import type { Chain } from '../kinds/kind';
 import { dialectOf, kinds } from './kinds';
 import { select } from './selection';
 
@@ -29,13 +29,14 @@ function fromRow<T extends object>(
   engine: Engine,
   dataset: string,
   key: number[],
-  answer: (row: StoredRow, version: Version) => T,
+  answer: (row: StoredRow, chain: Chain, version: Version) => T,
 ): Promise<T & Gaps> {
-  if (engine.dataset(dataset).version.record.log)
+  const { chain } = kinds[engine.dataset(dataset).schema.name];
+  if (!chain)
     throw new WakelineError('NOT_FOUND', `"${dataset}" is a log, which has no blocks.`);
   return select(engine, { dataset, query: `block:${key[0]}` }, undefined, ({ version }) => {
     const row = findRow(version, key);
-    if (row) return answer(row, version);
+    if (row) return answer(row, chain, version);
     const { noun } = version.schema.tables[key.length - 1];
     throw new WakelineError('NOT_FOUND', `The dataset "${dataset}" has no ${noun} ${key.join('-')}.`);
   });
@@ -45,9 +46,9 @@ export function block(
   engine: Engine,
   { dataset, number, offset, limit }: Request<'block'>,
 ): Promise<Replies['block']> {
-  return fromRow(engine, dataset, [number], (row, version) => ({
-    block: toBlock(row),
-    transactions: row.children(offset, limit).map(toTransaction),
+  return fromRow(engine, dataset, [number], (row, chain, version) => ({
+    block: chain.toBlock(row),
+    transactions: row.children(offset, limit).map((each) => chain.toTransaction(each)),
     storedTransactions: row.countBelow(TRANSACTIONS),
     events: row.countBelow(EVENTS),
     ...neighbours(version, number),
@@ -59,7 +60,7 @@ export function transaction(
   request: Request<'transaction'>,
 ): Promise<Replies['transaction']> {
   const { dataset, blockNumber, transactionIndex } = request;
-  return fromRow(engine, dataset, [blockNumber, transactionIndex], (row) => ({
-    transaction: toTransaction(row),
+  return fromRow(engine, dataset, [blockNumber, transactionIndex], (row, chain) => ({
+    transaction: chain.toTransaction(row),
   }));
 }

@@ -1,26 +1,28 @@
 import { WakelineError } from '../../shared/errors';
 import type { Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
-import { looksLikeChain } from '../sources/evm/looks-like-chain';
 import type { Input } from '../sources/files/inputs';
+import { CHAIN_NAMES, chainFiles, type ChainName } from './chain-files';
 import { NO_FILES } from './stage-files';
 
 const FILES_TO_LOOK_AT = 20;
 
-/** 'evm' if any of the first files starts like chain data. One that cannot be read is left for the import to report. */
-export async function findKind(
+/** The chain whose data one of the first files starts like. One that cannot be read is left for the import to report. */
+export async function findChain(
   inputs: Input[],
   scratch: string,
   signal: AbortSignal,
-): Promise<'evm' | 'log'> {
-  for (const input of inputs.slice(0, FILES_TO_LOOK_AT)) {
-    try {
-      if (await looksLikeChain(input, { scratch, signal })) return 'evm';
-    } catch (error) {
-      if (!(error instanceof WakelineError)) throw error;
+): Promise<ChainName | undefined> {
+  for (const chain of CHAIN_NAMES) {
+    for (const input of inputs.slice(0, FILES_TO_LOOK_AT)) {
+      try {
+        if (await chainFiles[chain].looksLike(input, { scratch, signal })) return chain;
+      } catch (error) {
+        if (!(error instanceof WakelineError)) throw error;
+      }
     }
   }
-  return 'log';
+  return undefined;
 }
 
 export async function previewFiles(
@@ -30,7 +32,8 @@ export async function previewFiles(
   signal: AbortSignal,
 ): Promise<Replies['preview']> {
   const isMapped = (request.case ?? request.activity ?? request.time) !== undefined;
-  if (!isMapped && (await findKind(inputs, scratch, signal)) === 'evm') return { kind: 'evm' };
+  const chain = isMapped ? undefined : await findChain(inputs, scratch, signal);
+  if (chain) return { kind: chain };
   const { previewLog } = await import('../sources/log/preview');
   let first: Replies['preview'] | undefined;
   let refusal: WakelineError | undefined;

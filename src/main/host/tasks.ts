@@ -2,20 +2,24 @@ import { toOutcome, type Outcome } from '../../shared/errors';
 import type { Piece } from '../engine/slices';
 import { spill } from '../engine/spill';
 import { mergeBatches } from '../engine/store/batch-merge';
+import type { Fact } from '../engine/store/claims';
 import { Storage } from '../engine/store/storage';
 import { engineTasks } from '../engine/tasks';
 import type { TaskCall, TaskTable, Workspace } from '../engine/workshop';
+import type { ChainFiles, Clue, ParsedChunk } from '../sources/chain-files';
 import type { DemoPart } from '../sources/demo/calendar';
-import { parseChunk, type ParseOptions } from '../sources/evm/parse-chunk';
+import type { ParseOptions } from '../sources/evm/parse-chunk';
 import { lineLabel, type Chunk } from '../sources/files/chunk';
-import type { Parsed } from '../sources/parsed';
+import { chainFiles, type ChainName } from './chain-files';
 import { kinds } from './kinds';
 import { logTasks } from './log-tasks';
 
 /** A parsed chunk whose rows wait in scratch as a sorted run. */
-export type Staged = Omit<Parsed, 'batch'> & { run: Piece[] };
+export type Staged = Omit<ParsedChunk, 'batch'> & { run: Piece[] };
 
-function stage(workspace: Workspace, { batch, ...rest }: Parsed, inputLabels: string[]): Staged {
+const filesOf = ({ schema }: Workspace): ChainFiles => chainFiles[schema.name as ChainName];
+
+function stage(workspace: Workspace, { batch, ...rest }: ParsedChunk, inputLabels: string[]): Staged {
   return { ...rest, run: spill(workspace, mergeBatches(workspace.schema, [batch], inputLabels)) };
 }
 
@@ -30,7 +34,11 @@ const tasks = {
     // A conflict inside a chunk can only name its own input.
     const inputLabels: string[] = [];
     inputLabels[chunk.input] = lineLabel(chunk);
-    return stage(workspace, await parseChunk(chunk, options), inputLabels);
+    return stage(workspace, await filesOf(workspace).parseChunk(chunk, options), inputLabels);
+  },
+
+  async followClues(workspace: Workspace, clues: Clue[]): Promise<Fact[]> {
+    return (await filesOf(workspace).followClues?.(clues)) ?? [];
   },
 
   async stageDemo(workspace: Workspace, part: DemoPart): Promise<Staged> {

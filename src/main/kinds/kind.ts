@@ -1,7 +1,7 @@
 import type { Attribute } from '../../shared/log';
 import { WakelineError } from '../../shared/errors';
 import { suggestion } from '../../shared/query/tokens';
-import type { Event, Match } from '../../shared/replies';
+import type { Event, KindName, Match, Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import type { NameType } from '../engine/mining/charts';
 import type { Perspective } from '../engine/mining/perspective';
@@ -36,13 +36,24 @@ export interface Dialect {
   toEvent(row: StoredRow): Event;
 }
 
+/** What only a chain has. */
+export interface Chain {
+  toBlock(row: StoredRow): Replies['block']['block'];
+  toTransaction(row: StoredRow): Replies['transaction']['transaction'];
+  /** From a chain id as a user or a node gives it to the dataset's fact, or throws BAD_REQUEST. */
+  toChainFact(id: number | string): string;
+  /** From that fact to what the API shows. */
+  toChainId(fact: string): number | string;
+}
+
 /** All that differs between one sort of data and another. */
 export interface Kind {
-  name: 'evm' | 'log';
+  name: KindName;
   schema: Schema;
   dialect(record: DatasetRecord): Dialect;
   /** What a pasted text names. */
   resolve(version: Version, text: string, dialect: Dialect): Promise<Omit<Match, 'dataset'>[]>;
+  chain?: Chain;
 }
 
 export function unknownViewField(role: 'case' | 'activity', name: string, known: string[]): WakelineError {

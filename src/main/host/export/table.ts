@@ -1,6 +1,7 @@
 import type { EvmEvent } from '../../../shared/evm';
 import type { Attribute, LogEvent } from '../../../shared/log';
 import type { Event } from '../../../shared/replies';
+import type { StarknetEvent } from '../../../shared/starknet';
 import type { ExportSource } from '../export-source';
 import { distinctNames } from './names';
 
@@ -33,21 +34,40 @@ function column<Row>(name: string, type: ColumnType, of: (event: Row) => Value |
   return { name, type, of: (event) => of(event) ?? null };
 }
 
-function chainColumns(): Column<EvmEvent>[] {
+function chainColumns<Row extends EvmEvent | StarknetEvent>(own: Column<Row>[]): Column<Row>[] {
   return [
     column('block_number', 'integer', (event) => event.blockNumber),
     column('block_hash', 'text', (event) => event.blockHash),
     column('block_timestamp', 'time', (event) => event.time),
     column('transaction_index', 'integer', (event) => event.transactionIndex),
     column('transaction_hash', 'text', (event) => event.transactionHash),
-    column('log_index', 'integer', (event) => event.logIndex),
-    column('address', 'text', (event) => event.address),
-    ...[0, 1, 2, 3].map((at) => column<EvmEvent>(`topic${at}`, 'text', (event) => event.topics[at])),
-    column('data', 'text', (event) => event.data),
+    ...own,
     column('case', 'text', (event) => event.case || null),
     column('activity', 'text', (event) => event.label),
   ];
 }
+
+function evmColumns(): Column<EvmEvent>[] {
+  return chainColumns([
+    column('log_index', 'integer', (event) => event.logIndex),
+    column('address', 'text', (event) => event.address),
+    ...[0, 1, 2, 3].map((at) => column<EvmEvent>(`topic${at}`, 'text', (event) => event.topics[at])),
+    column('data', 'text', (event) => event.data),
+  ]);
+}
+
+/** An event has any number of keys and data words, so each list is one cell, with a space between felts. */
+function starknetColumns(): Column<StarknetEvent>[] {
+  return chainColumns([
+    column('event_index', 'integer', (event) => event.eventIndex),
+    column('address', 'text', (event) => event.address),
+    column('selector', 'text', (event) => event.keys[0]),
+    column('keys', 'text', (event) => event.keys.join(' ')),
+    column('data', 'text', (event) => event.data.join(' ')),
+  ]);
+}
+
+const CHAIN_COLUMNS = { evm: evmColumns, starknet: starknetColumns };
 
 function logColumns(hasStarts: boolean): Column<LogEvent>[] {
   return [
@@ -65,7 +85,7 @@ function attributeColumn({ name, type }: Attribute): Column<LogEvent> {
 }
 
 export function tableOf({ dataset, hasStarts }: ExportSource): Table {
-  if (dataset.kind !== 'log') return { fixed: chainColumns(), attributes: [] };
+  if (dataset.kind !== 'log') return { fixed: CHAIN_COLUMNS[dataset.kind](), attributes: [] };
   return { fixed: logColumns(hasStarts), attributes: dataset.attributes.map(attributeColumn) };
 }
 
