@@ -10,7 +10,8 @@ export const chainFiles: Record<ChainName, ChainFiles> = {
   evm: {
     options: ['chainId', 'covers', 'address'],
     looksLike: looksLikeChain,
-    parseChunk: async (chunk, options) => (await import('../sources/evm/parse-chunk')).parseChunk(chunk, options),
+    parseChunk: async (chunk, options) =>
+      (await import('../sources/evm/parse-chunk')).parseChunk(chunk, options),
   },
 };
 

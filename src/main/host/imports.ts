@@ -19,8 +19,25 @@ import type { Tasks } from './tasks';
 type ImportRequest = Request<'import'>;
 
 const CHAIN_OPTIONS = [...new Set(CHAIN_NAMES.flatMap((chain) => chainFiles[chain].options))];
-const LOG_OPTIONS: (keyof ImportRequest)[] = ['case','activity','time','start','timeFormat','sheet','activityPrefix','ignore','onOverlap','keepEvents','zone','encoding'];
-const NOUNS: Record<KindName, string> = { log: 'an event log', evm: 'chain data', starknet: 'Starknet blocks' };
+const LOG_OPTIONS: (keyof ImportRequest)[] = [
+  'case',
+  'activity',
+  'time',
+  'start',
+  'timeFormat',
+  'sheet',
+  'activityPrefix',
+  'ignore',
+  'onOverlap',
+  'keepEvents',
+  'zone',
+  'encoding',
+];
+const NOUNS: Record<KindName, string> = {
+  log: 'an event log',
+  evm: 'chain data',
+  starknet: 'Starknet blocks',
+};
 
 /** A mapping makes a log of any table, and a chain's options a chain. Otherwise the content decides. */
 async function kindOf(
@@ -36,7 +53,9 @@ async function kindOf(
     : await engine.inWorkshop('log', ({ job }) => findChain(inputs, job.scratch, signal));
   const kind = found ?? (CHAIN_OPTIONS.some(isGiven) ? 'evm' : 'log');
   const own: (keyof ImportRequest)[] = kind === 'log' ? LOG_OPTIONS : chainFiles[kind].options;
-  const misplaced = [...CHAIN_OPTIONS, ...LOG_OPTIONS].find((option) => isGiven(option) && !own.includes(option));
+  const misplaced = [...CHAIN_OPTIONS, ...LOG_OPTIONS].find(
+    (option) => isGiven(option) && !own.includes(option),
+  );
   if (misplaced) throw new WakelineError('BAD_REQUEST', `"${misplaced}" does not apply to ${NOUNS[kind]}.`);
   return kind;
 }

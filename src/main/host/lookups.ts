@@ -32,8 +32,7 @@ function fromRow<T extends object>(
   answer: (row: StoredRow, chain: Chain, version: Version) => T,
 ): Promise<T & Gaps> {
   const { chain } = kinds[engine.dataset(dataset).schema.name];
-  if (!chain)
-    throw new WakelineError('NOT_FOUND', `"${dataset}" is a log, which has no blocks.`);
+  if (!chain) throw new WakelineError('NOT_FOUND', `"${dataset}" is a log, which has no blocks.`);
   return select(engine, { dataset, query: `block:${key[0]}` }, undefined, ({ version }) => {
     const row = findRow(version, key);
     if (row) return answer(row, chain, version);

@@ -2,8 +2,7 @@ import type { DatasetSummary, RowCounts } from '../../shared/replies';
 import type { Engine } from '../engine/engine';
 import type { Version } from '../engine/query/version';
 import type { Segment } from '../engine/store/segment';
-import { CHAIN_ID } from '../kinds/evm/schema';
-import { dialectOf, kinds } from './kinds';
+import { chainIdOf, dialectOf, kinds } from './kinds';
 import { fieldNames } from './selection';
 
 export function toRowCounts([blocks, transactions, events]: number[]): RowCounts {
@@ -38,7 +37,7 @@ export function summarise(
     name,
     kind: kinds[record.kind].name,
     generated: record.generated,
-    chainId: CHAIN_ID in record.facts ? Number(record.facts[CHAIN_ID]) : null,
+    chainId: chainIdOf(record),
     ...rowCountsOf(version),
     firstBlock,
     lastBlock,

@@ -65,7 +65,10 @@ export function eventTypes(scheme: TypeScheme): EventTypes {
     },
     named(text) {
       const word = text.toLowerCase();
-      return [...labelled((label) => [word, `(${word})`].includes(label.toLowerCase())), ...abbreviated(text)];
+      return [
+        ...labelled((label) => [word, `(${word})`].includes(label.toLowerCase())),
+        ...abbreviated(text),
+      ];
     },
   };
 }

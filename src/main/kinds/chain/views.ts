@@ -104,7 +104,10 @@ export function chainViews(scheme: ViewScheme): Pick<Dialect, 'caseFields' | 'ac
     const rules = byType.map(([value, each]) => {
       const labels = [...types.labels().values()];
       if (!/^(0x|\(anonymous\)$)/i.test(value) && !labels.includes(value)) {
-        throw new WakelineError('BAD_REQUEST', `No type is labelled "${value}". ${suggestion(value, labels)}`);
+        throw new WakelineError(
+          'BAD_REQUEST',
+          `No type is labelled "${value}". ${suggestion(value, labels)}`,
+        );
       }
       return { when: types.typeField({ op: 'equals', field: 'type', value }), use: caseDimension(each) };
     });

@@ -4,6 +4,7 @@ import { chainResolver } from '../chain/resolve';
 import { EMITTER, ofEvent, SENDER } from '../chain/tables';
 import { chainViews } from '../chain/views';
 import type { Dialect, Kind } from '../kind';
+import { shortHexListing } from '../listing';
 import { chainName } from './chain-id';
 import { FELT, FELT_BYTES, feltText, shortForm } from './felt';
 import { toBlock, toEvent, toTransaction } from './records';
@@ -19,6 +20,12 @@ const CASES: [string, Word][] = [
   ...DERIVED_WORDS,
 ];
 
+const LISTED = new Map([
+  ['type', shortHexListing(starknetSchema.type)],
+  ['tx.from', shortHexListing(SENDER)],
+  ...['address', ...KEYS.slice(0, 10)].map((column) => [column, shortHexListing(ofEvent(column))] as const),
+]);
+
 function dialect(record: DatasetRecord): Dialect {
   const book = addressBookOf(record);
   const views = chainViews({
@@ -31,7 +38,13 @@ function dialect(record: DatasetRecord): Dialect {
     caseSyntax: FELT,
     nameCase: feltText,
   });
-  return { vocabulary: starknetVocabulary(record.zone, book), attributes: [], ...views, toEvent };
+  return {
+    vocabulary: starknetVocabulary(record.zone, book),
+    attributes: [],
+    listed: LISTED,
+    ...views,
+    toEvent,
+  };
 }
 
 export const starknet: Kind = {

@@ -40,5 +40,6 @@ export const starknetTypes = eventTypes({
   noun: 'first key',
   syntax: FELT,
   show: shortForm,
-  labels: () => (labels ??= new Map(WELL_KNOWN_EVENTS.map((name) => [selectorOf(name).toString('hex'), name]))),
+  labels: () =>
+    (labels ??= new Map(WELL_KNOWN_EVENTS.map((name) => [selectorOf(name).toString('hex'), name]))),
 });

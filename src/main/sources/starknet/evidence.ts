@@ -25,7 +25,8 @@ export function extendRuns(runs: Run[], next: Run): void {
 /** The cheapest to check in a block that is known to be sound. */
 export function evidenceIn(block: JsonObject): Evidence | undefined {
   if (block.block_number === 0) return { cost: 0, hash: String(block.block_hash) };
-  if (block.block_number === 1) return { cost: 0, hash: String(block.parent_hash ?? block.parent_block_hash) };
+  if (block.block_number === 1)
+    return { cost: 0, hash: String(block.parent_hash ?? block.parent_block_hash) };
   let best: Evidence | undefined;
   for (const { transaction, receipt } of transactionsOf(block)) {
     const { type, calldata, version } = transaction;

@@ -14,6 +14,7 @@ export const starknetFiles: ChainFiles = {
     const text = file.sample.toString('latin1');
     return new Set(Array.from(text.matchAll(MARKS), ([, name]) => name)).size > 1 || GATEWAY_ERROR.test(text);
   },
-  parseChunk: async (chunk, options) => (await import('./parse-chunk')).parseChunk(chunk, options.skipBadRows),
+  parseChunk: async (chunk, options) =>
+    (await import('./parse-chunk')).parseChunk(chunk, options.skipBadRows),
   followClues: async (clues) => (await import('./networks')).findNetworks(clues),
 };

@@ -11,7 +11,6 @@ const BY_FIRST_BLOCK = new Map([
 /** A check takes up to a few tenths of a second. */
 const MOST_CHECKS = 64;
 
-
 async function networkOf({ hash, transaction }: Evidence): Promise<string | undefined> {
   if (!transaction) return BY_FIRST_BLOCK.get(BigInt(hash));
   const { possibleHashes, spell } = await import('./transaction-hash');

@@ -14,13 +14,18 @@ const FIX = "Import whole blocks, from starknet_getBlockWithReceipts or the feed
 function describeOther(value: unknown): string {
   if (!isObject(value)) return `this is not a Starknet block. ${FIX}`;
   const error = isObject(value.error) ? value.error : 'code' in value ? value : undefined;
-  if (error) return `this is an error reply (${JSON.stringify(error.message ?? error.code)}). Fetch the block again.`;
-  if ('state_diff' in value) return 'this is a state update without its block. Fetch it with includeBlock=true.';
+  if (error)
+    return `this is an error reply (${JSON.stringify(error.message ?? error.code)}). Fetch the block again.`;
+  if ('state_diff' in value)
+    return 'this is a state update without its block. Fetch it with includeBlock=true.';
   return `this is ${'events' in value ? 'a list of events without their blocks' : 'not a Starknet block'}. ${FIX}`;
 }
 
 function isBlock(record: JsonObject): boolean {
-  return 'transactions' in record && ['parent_block_hash', 'new_root', 'sequencer_address'].some((key) => key in record);
+  return (
+    'transactions' in record &&
+    ['parent_block_hash', 'new_root', 'sequencer_address'].some((key) => key in record)
+  );
 }
 
 /** Turns one chunk of a file of Starknet blocks into a batch. Chunks can be parsed in any order, on any thread. */
@@ -38,7 +43,11 @@ export function parseChunk(chunk: Chunk, skipBadRows: boolean): ParsedChunk {
     if (reason) return report.note(reason, line, () => `declined ${reason}`);
     if (!writer.write(block, line)) return;
     const number = Number(block.block_number);
-    extendRuns(clues, { blocks: [number, number], origin: toOrigin(chunk.input, line), evidence: evidenceIn(block) });
+    extendRuns(clues, {
+      blocks: [number, number],
+      origin: toOrigin(chunk.input, line),
+      evidence: evidenceIn(block),
+    });
   }
 
   function read(value: unknown, document: JsonDocument): void {

@@ -42,7 +42,9 @@ export function transactionsOf(block: JsonObject): Executed[] {
   }
   return transactions.map((each) => {
     if (!isObject(each) || !isObject(each.receipt))
-      throw new BadRow('there are no receipts, and so no events. Fetch it with starknet_getBlockWithReceipts.');
+      throw new BadRow(
+        'there are no receipts, and so no events. Fetch it with starknet_getBlockWithReceipts.',
+      );
     return { transaction: objectIn(each.transaction, 'a transaction'), receipt: each.receipt };
   });
 }

@@ -32,7 +32,9 @@ function hashesOfVersion3(transaction: JsonObject, sender: bigint): (chain: bigi
     hashOf(transaction.calldata),
   ];
   // Nodes also list a bound on data gas for transactions that were signed without one.
-  const fees = [bounds, bounds.slice(0, 2)].map((some) => poseidonHashMany([number(transaction.tip), ...some]));
+  const fees = [bounds, bounds.slice(0, 2)].map((some) =>
+    poseidonHashMany([number(transaction.tip), ...some]),
+  );
   return (chain) =>
     fees.map((fee) => poseidonHashMany([spell('invoke'), 3n, sender, fee, paymaster, chain, ...rest]));
 }
