@@ -1,9 +1,8 @@
 import type { FastifyInstance } from 'fastify';
-import * as v from 'valibot';
 import { WakelineError } from '../../shared/errors';
 import type { Match } from '../../shared/replies';
-import { requests } from '../../shared/requests';
 import { call, type Service } from '../api/service';
+import { datasetIn } from './requests';
 
 const MAX_HASH_BYTES = 256;
 
@@ -21,10 +20,7 @@ async function findByHash(
   if (Buffer.byteLength(hash) > MAX_HASH_BYTES) {
     throw new WakelineError('BAD_REQUEST', `A hash is at most ${MAX_HASH_BYTES} bytes.`);
   }
-  if (!v.is(requests.resolve.entries.dataset, dataset)) {
-    throw new WakelineError('NOT_FOUND', 'No dataset can have that name.');
-  }
-  const { matches } = await call(service, 'resolve', { text: hash, dataset });
+  const { matches } = await call(service, 'resolve', { text: hash, dataset: datasetIn({ dataset }) });
   // `resolve` also takes block numbers, which these routes must not.
   const found = matches.find(
     (match) => match.kind === kind && match.hash && digitsOf(match.hash) === digitsOf(hash),

@@ -30,5 +30,6 @@ const STATUS: Record<ErrorCode, number> = {
 };
 
 export function sendError(reply: FastifyReply, error: ErrorData, status = STATUS[error.code]): void {
+  if (status === 503) void reply.header('retry-after', 1);
   void reply.code(status).send({ error });
 }

@@ -9,11 +9,16 @@ import { addApiRoutes } from './api-routes';
 import { addEventRoutes } from './event-routes';
 import { gate } from './gate';
 import { addHashRoutes } from './hash-routes';
+import { limitWork, MAX_BODY_BYTES } from './limits';
 import { sendError } from './replies';
+import { takeBodiesAsText } from './requests';
+import { addRpcRoute } from './rpc-route';
+import { addStatusRoutes } from './status-routes';
+import { addStreamRoutes } from './stream-routes';
 
 const HOST = '127.0.0.1';
-/** An import of a folder from a browser names every file in it. */
-const MAX_BODY_BYTES = 16 * 1024 * 1024;
+/** None on a whole request, since an upload may be many gigabytes. */
+const TIME_LIMITS = { requestTimeout: 0, headersTimeout: 30_000, keepAliveTimeout: 72_000 };
 
 export interface HttpDoor {
   url: string;
@@ -21,17 +26,18 @@ export interface HttpDoor {
   close(): Promise<void>;
 }
 
-function onError(error: FastifyError, _request: FastifyRequest, reply: FastifyReply): void {
+function onError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
   const { statusCode = 500, message } = error;
-  if (statusCode < 500) sendError(reply, { code: 'BAD_REQUEST', message }, statusCode);
+  if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+    const limit = request.routeOptions.bodyLimit / 2 ** 20;
+    sendError(reply, { code: 'TOO_LARGE', message: `This route takes a body of at most ${limit} MiB.` });
+  } else if (statusCode < 500) sendError(reply, { code: 'BAD_REQUEST', message }, statusCode);
   else sendError(reply, toErrorData(error));
 }
 
 export async function openHttpDoor(service: Service, secret: string, port: number): Promise<HttpDoor> {
   const app = fastify({
-    // No time limit on a request, since an upload may be many gigabytes.
-    serverFactory: (route) =>
-      createServer({ requestTimeout: 0, keepAliveTimeout: 72_000 }, gate(secret, route)),
+    serverFactory: (route) => createServer(TIME_LIMITS, gate(secret, route)),
     bodyLimit: MAX_BODY_BYTES,
     forceCloseConnections: true,
     frameworkErrors: onError,
@@ -41,9 +47,16 @@ export async function openHttpDoor(service: Service, secret: string, port: numbe
   app.setNotFoundHandler(({ method, url }, reply) => {
     sendError(reply, { code: 'NOT_FOUND', message: `There is no route ${method} ${url}.` });
   });
+  limitWork(app);
   addApiRoutes(app, service);
   addEventRoutes(app, service);
   addHashRoutes(app, service);
+  void app.register(async (scope) => {
+    takeBodiesAsText(scope);
+    addRpcRoute(scope, service);
+    addStreamRoutes(scope, service);
+    addStatusRoutes(scope, service);
+  });
   await app.register(fastifyStatic, { root: builtPath('renderer') });
 
   await app.listen({ host: HOST, port });

@@ -1,0 +1,140 @@
+// The stored fields of an EVM chain under their usual names, as JSON-RPC and the stream protocol write them.
+import { KEY } from '../../engine/store/schema';
+import { BLOCKS, EVENTS, TOPICS, TRANSACTIONS } from '../../kinds/evm/schema';
+import { bytesField, numberField, type JsonField, type JsonFields } from './json-columns';
+
+const SIGHASH_DIGITS = 8;
+
+const data = (table: number, column: string): JsonField => bytesField(table, column, (hex) => `"0x${hex}"`);
+const amount = (table: number, column: string): JsonField =>
+  bytesField(table, column, (hex) => `"0x${(hex[0] === '0' ? hex.slice(1) : hex) || '0'}"`);
+const quantity = (table: number, column: string): JsonField =>
+  numberField(table, column, (value) => `"0x${value.toString(16)}"`);
+const decimal = (table: number, column: string): JsonField => numberField(table, column, String);
+
+function each(table: number, field: typeof data, columns: string[]): JsonFields {
+  return Object.fromEntries(columns.map((column) => [column, field(table, column)]));
+}
+
+/** Null, rather than unknown, where the row has `witness`: that never comes without it. */
+function nullWith(field: JsonField, witness: JsonField): JsonField {
+  return {
+    table: field.table,
+    open(reader) {
+      const [value, known] = [field.open(reader), witness.open(reader)];
+      return (row) => value(row) ?? (known(row) && 'null');
+    },
+  };
+}
+
+const topics: JsonField = {
+  table: EVENTS,
+  open(reader) {
+    const cells = TOPICS.map((column) => data(EVENTS, column).open(reader));
+    return (row) => {
+      let text = '[';
+      for (let at = 0; at < cells.length; at++) {
+        const topic = cells[at](row);
+        if (topic === undefined) break;
+        text += at === 0 ? topic : `,${topic}`;
+      }
+      return `${text}]`;
+    };
+  },
+};
+
+const from = data(TRANSACTIONS, 'from');
+const to = nullWith(data(TRANSACTIONS, 'to'), from);
+const transactionHash = data(TRANSACTIONS, 'hash');
+const gasUsed = quantity(TRANSACTIONS, 'gasUsed');
+
+/** A transaction with a recipient creates no contract. One without may have an address that was not stored. */
+const contractAddress = nullWith(data(TRANSACTIONS, 'contractAddress'), data(TRANSACTIONS, 'to'));
+
+const header = {
+  ...each(BLOCKS, data, ['hash', 'parentHash', 'miner', 'extraData']),
+  ...each(BLOCKS, data, ['stateRoot', 'transactionsRoot', 'receiptsRoot']),
+  ...each(BLOCKS, amount, ['gasLimit', 'baseFeePerGas', 'difficulty']),
+  gasUsed: quantity(BLOCKS, 'gasUsed'),
+};
+const call = {
+  hash: transactionHash,
+  from,
+  to,
+  input: data(TRANSACTIONS, 'input'),
+  ...each(TRANSACTIONS, amount, ['value', 'gas', 'gasPrice', 'maxFeePerGas', 'maxPriorityFeePerGas']),
+  v: quantity(TRANSACTIONS, 'v'),
+};
+const outcome = {
+  gasUsed,
+  cumulativeGasUsed: quantity(TRANSACTIONS, 'cumulativeGasUsed'),
+  effectiveGasPrice: amount(TRANSACTIONS, 'effectiveGasPrice'),
+  contractAddress,
+};
+const event = { transactionHash, address: data(EVENTS, 'address'), topics, data: data(EVENTS, 'data') };
+
+const place = {
+  blockNumber: quantity(BLOCKS, KEY),
+  blockHash: data(BLOCKS, 'hash'),
+  transactionIndex: quantity(TRANSACTIONS, KEY),
+};
+const blockTimestamp = quantity(BLOCKS, 'time');
+const type = quantity(TRANSACTIONS, 'type');
+
+export const RPC_FIELDS = {
+  block: {
+    number: place.blockNumber,
+    timestamp: blockTimestamp,
+    size: quantity(BLOCKS, 'size'),
+    ...header,
+  },
+  transaction: {
+    ...place,
+    blockTimestamp,
+    type,
+    ...call,
+    ...each(TRANSACTIONS, amount, ['nonce', 'r', 's']),
+  },
+  receipt: {
+    ...place,
+    transactionHash,
+    type,
+    from,
+    to,
+    status: quantity(TRANSACTIONS, 'status'),
+    ...outcome,
+  },
+  log: {
+    ...place,
+    blockTimestamp,
+    logIndex: quantity(EVENTS, KEY),
+    ...event,
+    // What a fork removes is gone from the store.
+    removed: { table: BLOCKS, open: () => () => 'false' },
+  },
+} satisfies Record<string, JsonFields>;
+
+const word = (table: number, column: string): JsonField =>
+  bytesField(table, column, (hex) => `"0x${hex.padStart(64, '0')}"`);
+const transactionIndex = decimal(TRANSACTIONS, KEY);
+
+export const STREAM_FIELDS = {
+  block: {
+    number: decimal(BLOCKS, KEY),
+    timestamp: decimal(BLOCKS, 'time'),
+    size: decimal(BLOCKS, 'size'),
+    ...header,
+  },
+  transaction: {
+    transactionIndex,
+    ...call,
+    ...outcome,
+    ...each(TRANSACTIONS, decimal, ['type', 'status']),
+    ...each(TRANSACTIONS, word, ['r', 's']),
+    nonce: bytesField(TRANSACTIONS, 'nonce', (hex) => BigInt(`0x0${hex}`).toString()),
+    sighash: bytesField(TRANSACTIONS, 'input', (hex) =>
+      hex.length < SIGHASH_DIGITS ? 'null' : `"0x${hex.slice(0, SIGHASH_DIGITS)}"`,
+    ),
+  },
+  log: { logIndex: decimal(EVENTS, KEY), transactionIndex, ...event },
+} satisfies Record<string, JsonFields>;

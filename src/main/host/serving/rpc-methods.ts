@@ -1,0 +1,5 @@
+import { ethMethods } from './eth-methods';
+import type { RpcMethods } from './json-rpc';
+
+/** By kind of dataset. */
+export const rpcMethods: Record<string, RpcMethods | undefined> = { evm: ethMethods };

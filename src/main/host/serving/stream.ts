@@ -1,0 +1,127 @@
+import type { BlockId } from '../../../shared/chain';
+import { WakelineError } from '../../../shared/errors';
+import { intersect, subtract, unite, type Range } from '../../../shared/ranges';
+import type { Replies } from '../../../shared/replies';
+import type { Request } from '../../../shared/requests';
+import type { StreamQuery } from '../../../shared/stream-query';
+import type { Dataset } from '../../engine/dataset';
+import type { Engine } from '../../engine/engine';
+import { findGaps } from '../../engine/query/gaps';
+import { findRow } from '../../engine/query/lookup';
+import { EVERYTHING } from '../../engine/query/predicate';
+import type { Version } from '../../engine/query/version';
+import { fetching } from '../../engine/store/absent-bytes';
+import { nameOf } from '../../engine/store/schema';
+import { BLOCKS, evmSchema, TRANSACTIONS } from '../../kinds/evm/schema';
+import { nameBlocks } from './chain-bounds';
+import { inBlocks } from './chain-order';
+import { chainStatus } from './chain-status';
+import type { OpenReplies, Reading } from './open-replies';
+import { writeLines } from './stream-lines';
+import { wantedBy, type Wanted } from './stream-requests';
+
+const PREVIOUS_BLOCKS = 100;
+
+/** What a version has for a query: a fork, blocks to send, or neither yet. */
+type Offer = Pick<Replies['stream'], 'status' | 'previousBlocks'> & { range?: Range };
+
+function blockIdAt(version: Version, number: number): BlockId | undefined {
+  const hash =
+    findRow(version, [number])?.bytes('hash') ?? findRow(version, [number + 1])?.bytes('parentHash');
+  return hash && number >= 0 ? { number, hash: `0x${hash.toString('hex')}` } : undefined;
+}
+
+/** The stored chain below `fromBlock`, if the client is known to be on another. */
+function findFork(version: Version, { fromBlock, parentBlockHash }: StreamQuery): BlockId[] | undefined {
+  const parent = parentBlockHash == null ? undefined : blockIdAt(version, fromBlock - 1);
+  if (!parent || parent.hash === parentBlockHash?.toLowerCase()) return undefined;
+  const first = fromBlock - PREVIOUS_BLOCKS;
+  return Array.from({ length: PREVIOUS_BLOCKS }, (_, at) => blockIdAt(version, first + at) ?? []).flat();
+}
+
+/** For each table that the query reads, the blocks in which something that it asks for could be missing. */
+async function findMissing(
+  reading: Reading,
+  query: StreamQuery,
+  wanted: Wanted,
+  range: Range,
+): Promise<Record<string, Range[]>> {
+  const { version } = reading;
+  const logs = (wanted.logsWithSiblings ?? wanted.transactionsWithLogs) ? EVERYTHING : wanted.logs;
+  const names = wanted.tested.map((column) => nameOf({ table: TRANSACTIONS, column }));
+  const untestable = names.flatMap((name) => version.unknown(name));
+  const incomplete = (table: number): Range[] => subtract([range], version.complete(table));
+  return {
+    headers: query.includeAllBlocks ? incomplete(BLOCKS) : [],
+    logs: logs ? await findGaps({ ...reading, predicate: inBlocks(range, logs) }) : [],
+    transactions: wanted.transactions
+      ? unite([...incomplete(TRANSACTIONS), ...intersect([range], unite(untestable))])
+      : [],
+  };
+}
+
+async function offer(
+  reading: Reading,
+  { query, finalizedOnly }: Request<'stream'>,
+  wanted: Wanted,
+): Promise<Offer> {
+  const { version } = reading;
+  const { name, kind } = version.record;
+  const { fromBlock, toBlock } = query;
+  const status = await chainStatus(version);
+  if (version.schema !== evmSchema)
+    throw new WakelineError('BAD_REQUEST', `"${name}" is of the kind "${kind}", and the query is for "evm".`);
+  const last = (finalizedOnly ? status.finalized : status.head)?.number ?? -1;
+  if (fromBlock > last + 1) return { status };
+  if (fromBlock < (status.firstBlock ?? 0))
+    throw new WakelineError(
+      'GAP',
+      `"${name}" begins at block ${status.firstBlock}, after block ${fromBlock}.`,
+    );
+  const previousBlocks = findFork(version, query);
+  if (previousBlocks || fromBlock > last) return { status, previousBlocks };
+
+  // The reply stops before a gap, and the request that starts there is refused.
+  const range: Range = [fromBlock, Math.min(toBlock ?? last, last)];
+  for (const [what, [gap]] of Object.entries(await findMissing(reading, query, wanted, range))) {
+    if (gap?.[0] === fromBlock)
+      throw new WakelineError(
+        'GAP',
+        `"${name}" lacks the ${what} that this query asks for in ${nameBlocks([gap])}.`,
+      );
+    if (gap) range[1] = Math.min(range[1], gap[0] - 1);
+  }
+  return { status, range };
+}
+
+export async function stream(
+  engine: Engine,
+  replies: OpenReplies,
+  request: Request<'stream'>,
+  signal: AbortSignal,
+): Promise<Replies['stream']> {
+  const wanted = wantedBy(request.query);
+  const deadline = performance.now() + request.waitMs;
+  for (;;) {
+    const dataset = engine.dataset(request.dataset);
+    const { version } = dataset;
+    let offered!: Offer;
+    const part = await replies.begin(dataset, signal, async function* (reading) {
+      offered = await fetching(() => offer(reading, request, wanted));
+      if (offered.range) yield* writeLines(reading, request.query, wanted, offered.range);
+    });
+    const { status, previousBlocks, range } = offered;
+    const leftMs = deadline - performance.now();
+    if (range || previousBlocks || leftMs <= 0) return { ...part, status, previousBlocks };
+    if (dataset.version === version) await changeOf(dataset, leftMs, signal);
+  }
+}
+
+/** Resolves at the dataset's next commit, or when the time is up. */
+async function changeOf(dataset: Dataset, ms: number, signal: AbortSignal): Promise<void> {
+  const waiting = new AbortController();
+  const timer = setTimeout(() => waiting.abort(), ms);
+  await dataset.nextChange(AbortSignal.any([signal, waiting.signal]));
+  clearTimeout(timer);
+  signal.throwIfAborted();
+}

@@ -1,0 +1,21 @@
+import { Readable } from 'node:stream';
+import { constants, createGzip } from 'node:zlib';
+import type { Encode } from './parts';
+
+const NAMES_ZSTD = /(^|,)\s*zstd\s*(,|$|;\s*q=(?!0(\.0*)?\s*(,|$)))/i;
+
+const gzip: Encode = (texts) =>
+  Readable.from(texts, { highWaterMark: 1 }).compose(
+    createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 64 * 1024 }),
+  );
+
+/** A frame for each part. */
+const zstd: Encode = async function* (texts) {
+  const library = await import('../api/zstd');
+  for await (const text of texts) yield library.zstd(Buffer.from(text));
+};
+
+/** As SQD's servers choose: zstd if the client names it, and else gzip, even unasked. */
+export function compressionFor(acceptEncoding = ''): { name: string; encode: Encode } {
+  return NAMES_ZSTD.test(acceptEncoding) ? { name: 'zstd', encode: zstd } : { name: 'gzip', encode: gzip };
+}

@@ -1,0 +1,39 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { sendError } from './replies';
+
+/** An import of a folder from a browser names every file in it. Routes may set a limit of their own. */
+export const MAX_BODY_BYTES = 16 * 2 ** 20;
+export const MAX_REQUESTS = 512;
+/** Over all requests in progress. */
+export const MAX_HELD_BYTES = 512 * 2 ** 20;
+
+/** What its body can come to in memory. A longer one is refused, or goes to a file as it arrives. */
+function weightOf(request: FastifyRequest): number {
+  const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;
+  if (!length && !chunked) return 0;
+  return Math.min(Number(length ?? Infinity), request.routeOptions.bodyLimit);
+}
+
+/** Refuses a request before its body is read if too much is in progress. */
+export function limitWork(app: FastifyInstance): void {
+  let requests = 0;
+  let heldBytes = 0;
+  app.addHook('onRequest', (request, reply, done) => {
+    const weight = weightOf(request);
+    if (requests >= MAX_REQUESTS || heldBytes + weight > MAX_HELD_BYTES) {
+      const limit =
+        requests >= MAX_REQUESTS ? `${MAX_REQUESTS} requests` : `${MAX_HELD_BYTES / 2 ** 20} MiB of bodies`;
+      return sendError(reply, {
+        code: 'BUSY',
+        message: `At most ${limit} are served at once. Try again in a moment.`,
+      });
+    }
+    requests++;
+    heldBytes += weight;
+    reply.raw.once('close', () => {
+      requests--;
+      heldBytes -= weight;
+    });
+    done();
+  });
+}
