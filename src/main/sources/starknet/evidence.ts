@@ -3,7 +3,7 @@ import type { Clue } from '../chain-files';
 import type { JsonObject } from '../files/json-document';
 import { transactionsOf } from './shapes';
 
-const TYPES: unknown[] = ['INVOKE', 'INVOKE_FUNCTION', 'L1_HANDLER'];
+const TYPES: unknown[] = ['INVOKE', 'INVOKE_FUNCTION', 'L1_HANDLER', 'DECLARE'];
 const LONGEST_CALLDATA = 200;
 /** Older transactions are hashed with Pedersen, which is this much slower than Poseidon. */
 const PEDERSEN_COST = 20;
@@ -29,8 +29,9 @@ export function evidenceIn(block: JsonObject): Evidence | undefined {
     return { cost: 0, hash: String(block.parent_hash ?? block.parent_block_hash) };
   let best: Evidence | undefined;
   for (const { transaction, receipt } of transactionsOf(block)) {
-    const { type, calldata, version } = transaction;
+    const { type, calldata = [], version } = transaction;
     if (!TYPES.includes(type) || !Array.isArray(calldata) || calldata.length > LONGEST_CALLDATA) continue;
+    if (type === 'DECLARE' && Number(version) >= 3) continue;
     const cost = (calldata.length + 20) * (Number(version) === 3 ? 1 : PEDERSEN_COST);
     if (cost < (best?.cost ?? Infinity))
       best = { cost, hash: String(receipt.transaction_hash), transaction: { ...transaction, signature: [] } };

@@ -39,14 +39,27 @@ function hashesOfVersion3(transaction: JsonObject, sender: bigint): (chain: bigi
     fees.map((fee) => poseidonHashMany([spell('invoke'), 3n, sender, fee, paymaster, chain, ...rest]));
 }
 
+function hashesOfDeclare(
+  transaction: JsonObject,
+  version: bigint,
+  sender: bigint,
+): (chain: bigint) => bigint[] {
+  const { class_hash: declared, compiled_class_hash: compiled, nonce } = transaction;
+  const [call, rest] =
+    version === 0n ? [[], [declared]] : [[declared], compiled ? [nonce, compiled] : [nonce]];
+  const start = [spell('declare'), version, sender, 0n, pedersen(numbers(call)), number(transaction.max_fee)];
+  return (chain) => [pedersen([...start, chain, ...numbers(rest)])];
+}
+
 /**
- * For an invoke or L1 handler transaction: the hashes that it could have on a chain, by the rules of any release.
+ * For an invoke, declare or L1 handler transaction: the hashes that it could have on a chain, by the rules of any release.
  * Throws if one of its fields is malformed.
  */
 export function possibleHashes(transaction: JsonObject): (chain: bigint) => bigint[] {
   const version = number(transaction.version);
   const sender = number(transaction.sender_address ?? transaction.contract_address);
   if (version === 3n) return hashesOfVersion3(transaction, sender);
+  if (transaction.type === 'DECLARE') return hashesOfDeclare(transaction, version, sender);
   const isHandler = transaction.type === 'L1_HANDLER';
   const call = [sender, number(transaction.entry_point_selector), pedersen(numbers(transaction.calldata))];
   const start = [spell(isHandler ? 'l1_handler' : 'invoke'), version, ...call, number(transaction.max_fee)];
