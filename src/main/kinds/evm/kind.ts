@@ -2,18 +2,10 @@ import { WakelineError } from '../../../shared/errors';
 import { readWholeNumber } from '../../engine/query/intervals';
 import { chainResolver } from '../chain/resolve';
 import type { Kind } from '../kind';
-import { hexListing } from '../listing';
+import { evmDialect } from './dialect';
 import { HASH } from './hex-fields';
-import { toBlock, toEvent, toTransaction } from './records';
-import { EVENTS, evmSchema, TOPICS, TRANSACTIONS } from './schema';
-import { ACTIVITY_CHOICES, CASE_CHOICES, evmView } from './view';
-import { evmVocabulary } from './vocabulary';
-
-const LISTED = new Map([
-  ['type', hexListing(evmSchema.type)],
-  ...['address', ...TOPICS].map((column) => [column, hexListing({ table: EVENTS, column })] as const),
-  ...['from', 'to'].map((column) => [`tx.${column}`, hexListing({ table: TRANSACTIONS, column })] as const),
-]);
+import { toBlock, toTransaction } from './records';
+import { evmSchema } from './schema';
 
 function toChainFact(id: number | string): string {
   const number = Number(readWholeNumber(String(id)));
@@ -24,15 +16,7 @@ function toChainFact(id: number | string): string {
 export const evm: Kind = {
   name: 'evm',
   schema: evmSchema,
-  dialect: ({ zone }) => ({
-    vocabulary: evmVocabulary(zone),
-    attributes: [],
-    listed: LISTED,
-    caseFields: CASE_CHOICES,
-    activityFields: ACTIVITY_CHOICES,
-    view: evmView,
-    toEvent,
-  }),
+  dialect: evmDialect,
   resolve: chainResolver(HASH, (hex) => `0x${hex}`),
   chain: { toBlock, toTransaction, toChainFact, toChainId: Number },
 };

@@ -1,21 +1,14 @@
 import type { EvmBlock, EvmEvent, EvmTransaction } from '../../../shared/evm';
 import type { StoredRow } from '../../engine/store/stored-row';
-import { nameType } from './labels';
-import { amountText, EVENTS, TOPICS } from './schema';
+import { amountOf, timeOf } from '../chain/records';
+import { EVENTS, TOPICS } from './schema';
+import type { Names } from './vocabulary';
+
+const toHex = (value: Buffer): string => `0x${value.toString('hex')}`;
 
 function hex(row: StoredRow, column: string): string | null {
   const value = row.bytes(column);
-  return value && `0x${value.toString('hex')}`;
-}
-
-function amount(row: StoredRow, column: string): string | null {
-  const value = row.bytes(column);
-  return value && amountText(value);
-}
-
-function timeOf(block: StoredRow): string | null {
-  const seconds = block.number('time');
-  return seconds === null ? null : new Date(seconds * 1000).toISOString();
+  return value && toHex(value);
 }
 
 export function toBlock(row: StoredRow): EvmBlock {
@@ -26,9 +19,9 @@ export function toBlock(row: StoredRow): EvmBlock {
     time: timeOf(row),
     miner: hex(row, 'miner'),
     gasUsed: row.number('gasUsed'),
-    gasLimit: amount(row, 'gasLimit'),
-    baseFeePerGas: amount(row, 'baseFeePerGas'),
-    difficulty: amount(row, 'difficulty'),
+    gasLimit: amountOf(row, 'gasLimit'),
+    baseFeePerGas: amountOf(row, 'baseFeePerGas'),
+    difficulty: amountOf(row, 'difficulty'),
     size: row.number('size'),
     extraData: hex(row, 'extraData'),
     stateRoot: hex(row, 'stateRoot'),
@@ -45,35 +38,37 @@ export function toTransaction(row: StoredRow): EvmTransaction {
     hash: hex(row, 'hash'),
     from: hex(row, 'from'),
     to: hex(row, 'to'),
-    nonce: amount(row, 'nonce'),
-    value: amount(row, 'value'),
-    gas: amount(row, 'gas'),
-    gasPrice: amount(row, 'gasPrice'),
-    maxFeePerGas: amount(row, 'maxFeePerGas'),
-    maxPriorityFeePerGas: amount(row, 'maxPriorityFeePerGas'),
+    nonce: amountOf(row, 'nonce'),
+    value: amountOf(row, 'value'),
+    gas: amountOf(row, 'gas'),
+    gasPrice: amountOf(row, 'gasPrice'),
+    maxFeePerGas: amountOf(row, 'maxFeePerGas'),
+    maxPriorityFeePerGas: amountOf(row, 'maxPriorityFeePerGas'),
     input: hex(row, 'input'),
     type: row.number('type'),
     status: row.number('status'),
     gasUsed: row.number('gasUsed'),
     cumulativeGasUsed: row.number('cumulativeGasUsed'),
-    effectiveGasPrice: amount(row, 'effectiveGasPrice'),
+    effectiveGasPrice: amountOf(row, 'effectiveGasPrice'),
     contractAddress: hex(row, 'contractAddress'),
     events: row.countBelow(EVENTS),
   };
 }
 
-export function toEvent(row: StoredRow): EvmEvent {
+export function toEvent(row: StoredRow, { types, catalog }: Names): EvmEvent {
   const [blockNumber, transactionIndex, logIndex] = row.key;
   const transaction = row.parent();
   const block = transaction.parent();
   const transactionHash = hex(transaction, 'hash');
-  const topics: string[] = [];
+  const topics: Buffer[] = [];
   for (const column of TOPICS) {
-    const topic = hex(row, column);
+    const topic = row.bytes(column);
     if (topic === null) break;
     topics.push(topic);
   }
-  const { type, label } = nameType(topics[0]?.slice(2) ?? '');
+  const { type, label } = types.nameType(topics[0]?.toString('hex') ?? '');
+  const address = hex(row, 'address');
+  const data = row.bytes('data');
   return {
     id: `${blockNumber}-${transactionIndex}-${logIndex}`,
     time: timeOf(block),
@@ -85,8 +80,9 @@ export function toEvent(row: StoredRow): EvmEvent {
     transactionHash,
     transactionIndex,
     logIndex,
-    address: hex(row, 'address'),
-    topics,
-    data: hex(row, 'data'),
+    address,
+    topics: topics.map(toHex),
+    data: data && toHex(data),
+    ...catalog.decode(address, topics, data),
   };
 }

@@ -1,0 +1,49 @@
+import * as Abi from 'ox/Abi';
+import { reasonOf, WakelineError } from '../../../shared/errors';
+
+const COMMENT = /\/\/.*|\/\*[^]*?(\*\/|$)/g;
+const NOT_AN_EVENT = /^($|function |error |constructor\(|fallback\(|receive\()/;
+const MOST_CHARACTERS = 5000;
+
+/** Cuts at each semicolon or line break outside brackets. */
+function declarationsIn(text: string): string[] {
+  const declarations = [''];
+  let depth = 0;
+  for (const [piece] of text.replace(COMMENT, '').matchAll(/[^;\n(){}]+|[^]/g)) {
+    depth += '({'.includes(piece) ? 1 : ')}'.includes(piece) ? -1 : 0;
+    if (depth > 0 || !';\n'.includes(piece)) declarations[declarations.length - 1] += piece;
+    else declarations.push('');
+  }
+  return declarations.map((each) =>
+    each
+      .replace(/\s+/g, ' ')
+      .replace(/ ?\( ?/g, '(')
+      .replace(/ \)/g, ')')
+      .trim(),
+  );
+}
+
+/** Events as JSON has them, from declarations as Solidity has them or one signature a line. `event` may be left out. */
+export function parseSignatures(text: string): unknown[] {
+  const declarations = declarationsIn(text).filter((line) => !NOT_AN_EVENT.test(line));
+  const structs = declarations.filter((line) => line.startsWith('struct '));
+  return declarations
+    .filter((line) => !line.startsWith('struct '))
+    .flatMap((line) => {
+      const signature = line.replace(/^event | anonymous$/g, '');
+      try {
+        if (line.length > MOST_CHARACTERS) throw new Error(`It has over ${MOST_CHARACTERS} characters.`);
+        // ethers writes a struct as `tuple(…)`.
+        const items = Abi.from([
+          ...structs,
+          `event ${signature.replace(/\btuple\(/g, '(')}`,
+        ] as readonly string[]);
+        return items.map((item) => ({ ...item, anonymous: line.endsWith(' anonymous') }));
+      } catch (error) {
+        throw new WakelineError(
+          'BAD_FILE',
+          `"${signature.slice(0, 200)}" is not an event such as Staked(address indexed user, uint256 amount). ${reasonOf(error).split('\n')[0]}`,
+        );
+      }
+    });
+}
