@@ -43,7 +43,10 @@ export function feltText(felt: Buffer): string {
 
 /** Of felts that are stored end to end. */
 export function feltTexts(felts: Buffer | null): string[] {
-  const hex = felts?.toString('hex') ?? '';
+  return shortForms(felts?.toString('hex') ?? '');
+}
+
+export function shortForms(hex: string): string[] {
   const texts: string[] = [];
   for (let at = 0; at < hex.length; at += FELT_DIGITS) texts.push(shortForm(hex.slice(at, at + FELT_DIGITS)));
   return texts;
