@@ -11,6 +11,22 @@ const UNITS: [name: string, seconds: number][] = [
   ['ns', 1e-9],
 ];
 
+/** The units of a duration in a query or a command. */
+export const UNIT_SECONDS: Record<string, number> = {
+  ms: 0.001,
+  s: 1,
+  m: 60,
+  h: 3600,
+  d: 86_400,
+  w: 604_800,
+};
+
+/** In seconds, from such text as `90s`, `1.5h` or `2d`. */
+export function readDuration(text: string): number | undefined {
+  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)(ms|[smhdw])?$/.exec(text) ?? [];
+  return amount ? Number(amount) * UNIT_SECONDS[unit] : undefined;
+}
+
 /** What an edge's duration is called. */
 export const TIMING_NAMES: Record<Graph['timing'], string | undefined> = {
   between: 'time between events',

@@ -1,4 +1,5 @@
 import type { AnnotationReplies } from './annotations';
+import type { BucketStatus } from './buckets';
 import type { BlockId, Fork } from './chain';
 import type { ChartReplies } from './charts';
 import type { EvmBlock, EvmEvent, EvmTransaction } from './evm';
@@ -36,6 +37,7 @@ export interface DatasetSummary extends RowCounts {
   /** The latest, newest first. */
   forks: Fork[];
   retention: Retention | null;
+  bucket: BucketStatus | null;
   /** ISO UTC. */
   firstTime: string | null;
   lastTime: string | null;

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { annotationRequests } from './annotations';
+import { bucketAccess } from './buckets';
 import { chartRequests } from './charts';
 import {
   dataset,
@@ -58,10 +59,15 @@ export const requests = {
     limit,
   }),
   stats: selection,
-  /** Writes to the absolute `path`, in `format` or else the one that its extension names. */
+  /**
+   * Writes to the absolute `path`, in `format` or else the one that its extension names. With `byDay` the path is a folder,
+   * or there is a `bucket` instead, and each day is a Parquet file in it.
+   */
   export: v.strictObject({
     ...selected,
-    path: v.string(),
+    path: v.optional(v.string(), ''),
+    byDay: v.optional(v.boolean(), false),
+    bucket: v.optional(bucketAccess),
     format: v.optional(v.picklist(EXPORT_FORMATS)),
   }),
   /** What an import of these files would find, from the start of the first. */

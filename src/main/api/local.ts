@@ -1,7 +1,9 @@
 import * as v from 'valibot';
 import { toOutcome, WakelineError, type Outcome } from '../../shared/errors';
 import { requests, type Method, type Request } from '../../shared/requests';
+import { settingsFor } from '../engine/store/settings';
 import { openHost, type Host } from '../host/host';
+import { SettingsFile } from '../host/settings';
 import { createHandlers } from './handlers';
 import type { Handlers } from './handlers/types';
 import type { Service } from './service';
@@ -47,7 +49,7 @@ export class LocalService implements Service {
   }
 
   idle(): Promise<void> {
-    return this.host.engine.scheduler.idle();
+    return this.host.engine.idle();
   }
 
   close(): Promise<void> {
@@ -65,5 +67,7 @@ export class LocalService implements Service {
 }
 
 export async function openLocalService(directory: string): Promise<Service> {
-  return new LocalService(await openHost(directory));
+  return new LocalService(
+    await openHost(directory, { settings: settingsFor(new SettingsFile(directory).inForce) }),
+  );
 }

@@ -3,11 +3,20 @@ import { description, version } from '../../../package.json';
 import { addAnnotationCommands } from './annotation-commands';
 import { portNumber } from './arguments';
 import { addImportCommands } from './import-commands';
+import { byteSize } from './quantities';
 import { addQueryCommands } from './query-commands';
 import { addReadCommands } from './read-commands';
 import { settingsOf } from './session';
 import { addSourceCommands } from './source-commands';
+import { addStoreCommands } from './store-commands';
 import { addUpkeepCommands } from './upkeep-commands';
+
+/** Through the environment, which also reaches the desktop app. */
+function memory(text: string): number {
+  const size = byteSize(text);
+  process.env.WAKELINE_MEMORY = String(size / 2 ** 20);
+  return size;
+}
 
 function createProgram(): Command {
   const program = new Command('wakeline')
@@ -15,6 +24,7 @@ function createProgram(): Command {
     .version(version, '--version')
     .option('--store <dir>', 'the store (default: $WAKELINE_STORE, else your data folder)')
     .option('--json', 'print one JSON document')
+    .option('--memory <size>', 'the memory preset, 256MiB to 8GiB, if this process opens the store', memory)
     .configureHelp({ showGlobalOptions: true })
     // Usage errors are thrown, and reported like any other.
     .configureOutput({ outputError: () => {} })
@@ -34,6 +44,7 @@ function createProgram(): Command {
   addQueryCommands(program);
   addAnnotationCommands(program);
   addUpkeepCommands(program);
+  addStoreCommands(program);
   return program;
 }
 

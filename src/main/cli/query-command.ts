@@ -2,6 +2,7 @@ import { Command, type ParseOptionsResult } from 'commander';
 import type { Params } from '../../shared/requests';
 import type { Service } from '../api/service';
 import { repeated } from './arguments';
+import { withProgress } from './progress';
 import { withService } from './session';
 
 export type Selection = Params<'count'>;
@@ -42,8 +43,11 @@ export function addQueryCommand<P extends Selection>(
     .option('--case <field>', 'what counts as the case; on a chain also TYPE=FIELD, repeated', repeated)
     .option('--activity <field>', 'what counts as the activity')
     .option('--fold-case', 'take case ids that differ only in letter case as one')
+    .option('--explain', 'say what was read, and how long it took')
     .action((dataset: string, query: string | undefined, options: { case?: string[] }) => {
       const params = { dataset, query, ...options, ...caseParams(options.case ?? []) };
-      return withService(command, (service) => run(service, params as P, command));
+      return withService(command, (service) =>
+        withProgress(service, (job) => run(service, { ...params, job } as P, command)),
+      );
     });
 }

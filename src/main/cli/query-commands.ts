@@ -4,13 +4,13 @@ import type { Replies } from '../../shared/replies';
 import type { Params } from '../../shared/requests';
 import { call } from '../api/service';
 import { wholeNumber } from './arguments';
+import { addBucketOptions, bucketOf, type BucketOptions } from './bucket-options';
 import { watchForInterrupt } from './interrupt';
 import { casesView, graphView, relationDaysView, variantsView } from './mining-views';
-import { tell } from './output';
+import { escapeControls, tell } from './output';
 import { fetchEvents, fetchList, offerMore } from './pages';
-import { withProgress } from './progress';
 import { addQueryCommand, type Selection } from './query-command';
-import { print, settingsOf } from './session';
+import { print, settingsOf, withService } from './session';
 import { daysView, eventsView, exportView, statsView } from './views';
 
 function addSummaryCommand<M extends 'count' | 'days' | 'dfg' | 'relationDays' | 'stats'>(
@@ -78,8 +78,37 @@ function addListCommands(program: Command): void {
     .option('--ascending', 'list from the other end');
 }
 
+function addSearchCommands(program: Command): void {
+  addQueryCommand<Params<'arrivals'>>(
+    program,
+    'arrivals',
+    "list a log's events in the order in which they were stored",
+    async (service, params, command) => {
+      const reply = await call(service, 'arrivals', params);
+      print(command, reply, (page) => eventsView({ ...page, next: null }));
+      if (!settingsOf(command).json) tell(`${reply.hasMore ? 'More' : 'Later ones'}: --offset ${reply.next}`);
+    },
+  )
+    .option('--limit <n>', 'events to list (default: 100)', wholeNumber)
+    .option('--offset <n>', 'go on from where an earlier call stopped', wholeNumber);
+
+  program
+    .command('values <dataset> <field> [prefix]')
+    .description('list the distinct values of a field, in order')
+    .option('--limit <n>', 'values to list (default: 100)', wholeNumber)
+    .option('--after <cursor>', 'go on from where an earlier call stopped')
+    .action((dataset: string, field: string, prefix: string | undefined, page: object, command: Command) =>
+      withService(command, async (service) => {
+        const reply = await call(service, 'values', { dataset, field, prefix, ...page });
+        print(command, reply, ({ values }) => values.map(escapeControls));
+        if (reply.next !== null && !settingsOf(command).json) tell(`More: --after ${reply.next}`);
+      }),
+    );
+}
+
 export function addQueryCommands(program: Command): void {
   addListCommands(program);
+  addSearchCommands(program);
   addSummaryCommand(program, 'count', 'count events', ({ count }) => [String(count)]);
   addSummaryCommand(program, 'days', 'count events by day and type', daysView);
   addSummaryCommand(program, 'dfg', 'show the directly-follows graph', graphView).option(
@@ -91,23 +120,23 @@ export function addQueryCommands(program: Command): void {
     .option('--to <type>', 'only relations to this type');
   addSummaryCommand(program, 'stats', 'show totals and coverage', statsView);
 
-  addQueryCommand<Selection & { out: string }>(
+  const exporting = addQueryCommand<Selection & BucketOptions & { out: string; byDay?: boolean }>(
     program,
     'export',
-    'write events, or their graph, to a file',
-    async (service, { out, ...params }, command) => {
+    'write events, or their graph, to a file; or day-partitioned Parquet to a folder or bucket',
+    async (service, { out, endpoint, region, byDay, ...params }, command) => {
       const { signal } = watchForInterrupt();
-      const path = resolve(out);
-      print(
-        command,
-        await withProgress(service, (job) => call(service, 'export', { ...params, path, job }, signal)),
-        exportView,
-      );
+      const target = out.startsWith('s3://')
+        ? { bucket: bucketOf(out, { endpoint, region }), byDay: true }
+        : { path: resolve(out), byDay: byDay ?? /[\\/]$/.test(out) };
+      print(command, await call(service, 'export', { ...params, ...target }, signal), exportView);
     },
   )
     .requiredOption(
       '--out <file>',
-      'ending in .csv, .jsonl, .xes, .parquet, .arrow, .dfg, .dot, .svg or .png',
+      'ending in .csv, .jsonl, .xes, .parquet, .arrow, .dfg, .dot, .svg or .png; or FOLDER/ or s3://BUCKET/FOLDER',
     )
-    .option('--format <format>', 'one of those, whatever the file is called');
+    .option('--format <format>', 'one of those, whatever the file is called')
+    .option('--by-day', 'take --out as a folder, and write a Parquet file for each day');
+  addBucketOptions(exporting);
 }

@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
 import type { Gaps } from '../../shared/replies';
+import type { Explanation } from '../../shared/search';
 import { openService } from '../api/connect';
 import { storeDirectory } from '../api/paths';
 import type { Service } from '../api/service';
 import { printJson, printLines, tell } from './output';
+import { describeSize } from './quantities';
 import { describeRanges } from './views';
 
 export interface Settings {
@@ -16,6 +18,19 @@ export function settingsOf(command: Command): Settings {
   return { store: storeDirectory(store), json };
 }
 
+function describeCost({
+  segments,
+  totalSegments,
+  pages,
+  bloomRows,
+  bytes,
+  requests,
+  milliseconds,
+}: Explanation): string {
+  const remote = requests > 0 ? `, ${requests} requests to the bucket` : '';
+  return `Read ${segments} of ${totalSegments} segments, ${pages} pages, ${bloomRows} bloom rows, ${describeSize(bytes)}${remote} in ${milliseconds} ms.`;
+}
+
 export function print<Reply extends object>(
   command: Command,
   reply: Reply & Partial<Gaps>,
@@ -23,6 +38,7 @@ export function print<Reply extends object>(
 ): void {
   if (settingsOf(command).json) return printJson(reply);
   printLines(view(reply));
+  if (reply.explain) tell(describeCost(reply.explain));
   if (reply.partial) {
     const where = reply.gaps?.length ? ` in blocks ${describeRanges(reply.gaps)}` : '';
     tell(`Partial: the dataset may lack events${where}.`);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { call } from '../api/service';
+import { tell } from './output';
 import { print, withService } from './session';
 import { datasetsView, settingsView, undoView } from './views';
 
@@ -39,7 +40,9 @@ export function addUpkeepCommands(program: Command): void {
     .description('delete a dataset for good')
     .action((dataset: string, _options: object, command: Command) =>
       withService(command, async (service) => {
-        print(command, await call(service, 'delete', { dataset }), ({ deleted }) => [`Deleted ${deleted}.`]);
+        const reply = await call(service, 'delete', { dataset });
+        print(command, reply, ({ deleted }) => [`Deleted ${deleted}.`]);
+        if (reply.leftInBucket) tell(`Its objects are still in the bucket. ${reply.leftInBucket}`);
       }),
     );
 }

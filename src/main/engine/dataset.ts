@@ -1,4 +1,3 @@
-import { rm } from 'node:fs';
 import { Mutex } from 'async-mutex';
 import { WakelineError } from '../../shared/errors';
 import { IndexFile, type IndexEntry } from './index/index-file';
@@ -9,6 +8,7 @@ import { inOrder, Version } from './query/version';
 import { fetching } from './store/absent-bytes';
 import type { Catalog, CatalogWrite } from './store/catalog';
 import type { Folders } from './store/folders';
+import type { Home } from './store/remote/buckets';
 import type { Schema } from './store/schema';
 import { dataOf, filesOf, Segment, type SegmentData } from './store/segment';
 import type { SegmentEntry } from './store/segment-writer';
@@ -29,9 +29,12 @@ export interface Change {
   added?: SegmentData[];
   /** Live segments, each with its next entry, or with null to drop it. */
   replaced?: Map<Segment, SegmentEntry | null>;
-  index?: IndexEntry;
+  indexes?: IndexEntry[];
   droppedIndexes?: readonly IndexFile[];
-  counters?: Map<Segment, Uint8Array>;
+  /** By the stamp of their segment. */
+  counters?: Map<string, Uint8Array>;
+  /** It comes from the manifest of an attached dataset, which takes no other rows. */
+  isMirrored?: boolean;
   summary?: Uint8Array;
   /** With the raw log off: each case's last event, by case. */
   lastEvents?: Map<string, object>;
@@ -49,27 +52,24 @@ export class Dataset {
   /** Its name went to a dataset of another kind before it came to exist. */
   isSuperseded = false;
   readonly counters: Counters;
+  readonly pins: Pins;
   /** Held from reading the stored rows until publishing what replaces them. Indexing never takes it. */
   readonly writer = new Mutex();
   /** A write that failed may still be in the log, so only the next start can tell which files are unused. */
   private mayHaveCommitted = false;
   private readonly publisher = new Mutex();
-  private readonly pins: Pins;
   private readonly watchers = new Set<() => void>();
 
   constructor(
     readonly name: string,
     readonly schema: Schema,
     readonly parts: StoreParts,
+    readonly home: Home,
   ) {
     const { catalog, storage } = parts;
     this.version = this.blankVersion();
     this.counters = new Counters(new Set(), (stamp) => catalog.get('counters', name, stamp), this.wake);
-    this.pins = new Pins((file) => {
-      storage.release(file);
-      // What cannot be removed now is swept at the next start.
-      rm(storage.pathOf(file), () => {});
-    });
+    this.pins = new Pins((file) => storage.remove(file));
   }
 
   get files(): string[] {
@@ -96,7 +96,8 @@ export class Dataset {
     this.exists = true;
   }
 
-  readonly open = (data: SegmentData): Segment => new Segment(this.schema, this.parts.storage, data);
+  readonly open = (data: SegmentData): Segment =>
+    new Segment(this.schema, this.parts.storage, { ...data, home: this.home });
 
   /** Moves new files out of `scratch`, so that `work` can read and commit them. Those that it does not commit are deleted. */
   async withProvisional<T>(scratch: string, files: string[], work: () => Promise<T>): Promise<T> {
@@ -114,6 +115,15 @@ export class Dataset {
   read<T>(work: (version: Version) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
     const { version } = this;
     return this.pins.hold(() => fetching(() => work(version), signal));
+  }
+
+  requireWritable(): void {
+    const { home } = this.version.record;
+    if (home?.isAttached)
+      throw new WakelineError(
+        'CONFLICT',
+        `The dataset "${this.name}" is attached from ${home.url}, and so is read-only.`,
+      );
   }
 
   /** Resolves when the record next changes, which every commit and a deletion do, or when the signal aborts. */
@@ -137,6 +147,8 @@ export class Dataset {
         throw new WakelineError('CONFLICT', `The name "${this.name}" was taken meanwhile.`);
       const change = derive(this.version);
       if (!change) return;
+      if ((change.added?.length || change.replaced?.size) && change.record !== null && !change.isMirrored)
+        this.requireWritable();
       await this.parts.catalog
         .write(this.name, catalogWrites(change, this.version.record))
         .catch((error: unknown) => {
@@ -155,7 +167,6 @@ export class Dataset {
       record,
       added = [],
       replaced = new Map<Segment, SegmentEntry | null>(),
-      index,
       droppedIndexes = [],
     } = change;
     // Listing the files takes time in proportion to the history, which a plain append must not.
@@ -167,14 +178,14 @@ export class Dataset {
       counters.stamps.delete(segment.stamp);
       if (entry) reopened.push(this.open({ ...segment.data, entry }));
     }
-    for (const { stamp } of change.counters?.keys() ?? []) counters.stamps.add(stamp);
+    for (const stamp of change.counters?.keys() ?? []) counters.stamps.add(stamp);
 
     const segments =
       added.length + replaced.size === 0
         ? version.segments
         : inOrder([...version.segments.filter((segment) => !replaced.has(segment)), ...reopened]);
     const indexes = version.indexes.filter((file) => !droppedIndexes.includes(file));
-    if (index) indexes.push(this.openIndex(index));
+    for (const entry of change.indexes ?? []) indexes.push(this.openIndex(entry));
     this.version =
       record === null
         ? this.blankVersion()
@@ -203,7 +214,7 @@ export class Dataset {
 }
 
 function catalogWrites(
-  { record, added = [], replaced, index, droppedIndexes = [], counters, summary, lastEvents }: Change,
+  { record, added = [], replaced, indexes = [], droppedIndexes = [], counters, summary, lastEvents }: Change,
   before: DatasetRecord,
 ): CatalogWrite[] {
   const writes: CatalogWrite[] = [];
@@ -220,9 +231,9 @@ function catalogWrites(
     writes.push(['segment', old.id, entry && { ...entry, inTail: !isSealed }], ['counters', stamp, null]);
     if (!entry && !isSealed) writes.push(['tail', old.id, null]);
   }
-  if (index) writes.push(['index', index.id, index]);
+  for (const entry of indexes) writes.push(['index', entry.id, entry]);
   for (const { entry } of droppedIndexes) writes.push(['index', entry.id, null]);
-  for (const [{ stamp }, packed] of counters ?? []) writes.push(['counters', stamp, packed]);
+  for (const [stamp, packed] of counters ?? []) writes.push(['counters', stamp, packed]);
   if (summary || record === null) writes.push(['summary', '', summary ?? null]);
   for (const [id, last] of lastEvents ?? []) writes.push(['last', id, last]);
   return writes;

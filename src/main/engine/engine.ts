@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { BucketAccess } from '../../shared/buckets';
 import { WakelineError } from '../../shared/errors';
 import type { Retention } from '../../shared/store';
 import { absorb } from './absorb';
@@ -8,21 +9,31 @@ import { Scheduler } from './index/scheduler';
 import { checkLinks } from './links';
 import { noEvents } from './mining/counted';
 import type { DatasetRecord } from './query/record';
+import type { Version } from './query/version';
 import { checkRetention, planTrim, trim } from './retention';
 import { originOf, type Batch } from './store/batch';
 import { mergeBatches } from './store/batch-merge';
 import { Catalog, unusable } from './store/catalog';
 import { Folders } from './store/folders';
 import type { Schema } from './store/schema';
-import type { Settings } from './store/settings';
+import type { Segment } from './store/segment';
+import { raiseTarget, type Settings } from './store/settings';
 import { Storage } from './store/storage';
 import type { EngineTasks } from './tasks';
+import { Keyring } from './tier/keyring';
+import { Tier, type Progress } from './tier/tier';
 import { findRepeatedKey } from './unique-keys';
 import { Upkeep } from './upkeep';
 import { Workshop, type Runner, type TaskTable } from './workshop';
 
 /** Some work falls due by age alone. */
 const CLOCK_MS = 1000;
+
+interface Slot {
+  dataset: Dataset;
+  upkeep: Upkeep;
+  tier: Tier;
+}
 
 export interface EngineOptions {
   schemas: Schema[];
@@ -38,7 +49,10 @@ export class Engine {
   readonly storage: Storage;
   private readonly clock: NodeJS.Timeout;
   private readonly deletionListeners: ((name: string) => Promise<void>)[] = [];
-  private readonly slots = new Map<string, { dataset: Dataset; upkeep: Upkeep }>();
+  private readonly slots = new Map<string, Slot>();
+  private readonly keyring: Keyring;
+  private readonly raised = new WeakMap<readonly Segment[], { base: Settings; settings: Settings }>();
+  private base: Settings;
 
   private constructor(
     directory: string,
@@ -47,8 +61,10 @@ export class Engine {
     private readonly folders: Folders,
   ) {
     this.scheduler = new Scheduler(!options.background);
-    this.storage = new Storage(directory, options.settings.cacheBytes);
-    this.clock = setInterval(() => this.wakeAll(), CLOCK_MS).unref();
+    this.base = options.settings;
+    this.keyring = new Keyring(directory);
+    this.storage = new Storage(directory, this.base.cacheBytes, this.base.diskCacheBytes);
+    this.clock = setInterval(() => options.background && this.tick(), CLOCK_MS).unref();
   }
 
   static async open(directory: string, options: EngineOptions): Promise<Engine> {
@@ -62,6 +78,8 @@ export class Engine {
       }
       await folders.sweep(new Set(engine.datasets.flatMap(({ files }) => files)));
       await catalog.sweep('last', (name) => engine.slots.has(name));
+      await catalog.sweep('uploaded', (name) => !!engine.slots.get(name)?.dataset.version.record.home);
+      for (const { tier } of engine.slots.values()) await tier.load();
     } catch (error) {
       await engine.close();
       throw error;
@@ -71,7 +89,25 @@ export class Engine {
   }
 
   get settings(): Settings {
-    return this.options.settings;
+    return this.base;
+  }
+
+  set settings(settings: Settings) {
+    this.base = settings;
+    this.storage.resize(settings.cacheBytes, settings.diskCacheBytes);
+  }
+
+  /** With the byte target that suits how well the dataset compresses. */
+  settingsOf({ segments }: Version): Settings {
+    const { base } = this;
+    const known = this.raised.get(segments);
+    if (known?.base === base) return known.settings;
+    const settings = raiseTarget(
+      base,
+      segments.flatMap(({ entry, isSealed }) => (isSealed ? entry : [])),
+    );
+    this.raised.set(segments, { base, settings });
+    return settings;
   }
 
   get datasets(): Dataset[] {
@@ -87,10 +123,27 @@ export class Engine {
     return this.slot(name).upkeep;
   }
 
+  tierOf(name: string): Tier {
+    return this.slot(name).tier;
+  }
+
   /** The dataset to commit to. A new one comes into being with its first commit. */
   datasetFor(name: string, kind: string): Dataset {
+    const { dataset } = this.slotFor(name, kind);
+    dataset.requireWritable();
+    return dataset;
+  }
+
+  async attach(name: string, access: BucketAccess, progress: Progress): Promise<void> {
+    const { readManifest } = await import('./tier/manifest');
+    const bucket = await this.storage.buckets.open(access, this.base.bucketTimeoutMs);
+    const { record } = await readManifest(bucket, progress.signal);
+    await this.slotFor(name, record.kind).tier.attach(access, progress);
+  }
+
+  private slotFor(name: string, kind: string): Slot {
     const known = this.slots.get(name);
-    if (known?.dataset.schema.name === kind) return known.dataset;
+    if (known?.dataset.schema.name === kind) return known;
     if (known?.dataset.exists || known?.dataset.writer.isLocked()) {
       const cause = `The dataset "${name}" is of the kind "${known.dataset.schema.name}", and these files are "${kind}"`;
       throw new WakelineError('CONFLICT', `${cause}. Import them under another name.`);
@@ -101,18 +154,27 @@ export class Engine {
     if (!schema)
       throw new WakelineError('STORE_UNUSABLE', `The dataset "${name}" is of an unknown kind, "${kind}".`);
     const onChange = (): void => this.scheduler.wake(upkeep);
-    const dataset = new Dataset(name, schema, { catalog, storage, folders, onChange });
-    const upkeep = new Upkeep(dataset, options.settings, (job) => this.inWorkshop(kind, job));
-    this.slots.set(name, { dataset, upkeep });
-    return dataset;
+    const home = { timeoutMs: this.base.bucketTimeoutMs };
+    const dataset = new Dataset(name, schema, { catalog, storage, folders, onChange }, home);
+    const upkeep = new Upkeep(
+      dataset,
+      (version) => this.settingsOf(version),
+      (job) => this.inWorkshop(kind, job, name),
+    );
+    const slot = { dataset, upkeep, tier: new Tier(dataset, this.keyring, () => this.base) };
+    this.slots.set(name, slot);
+    return slot;
   }
 
-  /** Gives a job the workers, and a scratch folder that is deleted after it. */
+  /** Gives a job the workers, and a scratch folder that is deleted after it. Its segments are sized for `dataset`. */
   inWorkshop<T, Tasks extends TaskTable = EngineTasks>(
     kind: string,
     job: (workshop: Workshop<Tasks>) => Promise<T>,
+    dataset = '',
   ): Promise<T> {
-    const { runner, settings } = this.options;
+    const { runner } = this.options;
+    const version = this.slots.get(dataset)?.dataset.version;
+    const settings = version ? this.settingsOf(version) : this.base;
     const { directory } = this.storage;
     return this.folders.withScratch((scratch) =>
       job(new Workshop(runner, { kind, settings, directory, scratch })),
@@ -124,7 +186,7 @@ export class Engine {
     const { schema } = dataset;
     const { inputLabels } = provenance;
     const { scratch } = this.folders;
-    const workspace = { schema, settings: this.options.settings, storage: this.storage, scratch };
+    const workspace = { schema, settings: this.base, storage: this.storage, scratch };
     const sorted = mergeBatches(schema, [batch], inputLabels);
     const [groups] = sorted[0].keys;
     return commit(dataset, provenance, scratch, {
@@ -177,6 +239,7 @@ export class Engine {
   /** Sets what the dataset keeps, and returns how many events go. Their space is free when this resolves. */
   async retain(name: string, retention: Retention | undefined, isTrial = false): Promise<number> {
     const { dataset, upkeep } = this.slot(name);
+    dataset.requireWritable();
     checkRetention(dataset.version, retention);
     if (isTrial)
       return dataset.read((version) => planTrim(version, retention, Date.now() / 1000)?.events ?? 0);
@@ -186,12 +249,13 @@ export class Engine {
     return dropped;
   }
 
-  /** Returns once all is trimmed, sealed, merged and indexed. */
+  /** Returns once all is trimmed, sealed, merged, indexed and, where it has a bucket, exchanged with that. */
   async compact(name: string, signal: AbortSignal): Promise<void> {
-    const { dataset, upkeep } = this.slot(name);
-    await trim(dataset);
+    const { dataset, upkeep, tier } = this.slot(name);
+    if (!dataset.version.record.home?.isAttached) await trim(dataset);
     while (await upkeep.work('thorough')) signal.throwIfAborted();
     await this.catalog.reclaim(name);
+    await tier.sync({ signal });
   }
 
   /** `listener` ends what writes to a dataset, which is deleted once it resolves. */
@@ -199,33 +263,48 @@ export class Engine {
     this.deletionListeners.push(listener);
   }
 
-  async delete(name: string): Promise<void> {
-    const dataset = this.dataset(name);
+  /** Returns why the dataset's objects are still in its bucket, if they are. */
+  async delete(name: string): Promise<string | undefined> {
+    const { dataset, tier } = this.slot(name);
     for (const listener of this.deletionListeners) await listener(name);
-    await dataset.writer.runExclusive(async () => {
-      await dataset.publish(({ segments, indexes }) => ({
-        record: null,
-        replaced: new Map(segments.map((segment) => [segment, null])),
-        droppedIndexes: indexes,
-      }));
-      await this.catalog.sweep('last', (other) => other !== name);
-      await this.catalog.reclaim(name);
-    });
+    return tier.delete(() =>
+      dataset.writer.runExclusive(async () => {
+        await dataset.publish(({ segments, indexes }) => ({
+          record: null,
+          replaced: new Map(segments.map((segment) => [segment, null])),
+          droppedIndexes: indexes,
+        }));
+        await this.catalog.sweep('last', (other) => other !== name);
+        await this.catalog.reclaim(name);
+      }),
+    );
+  }
+
+  /** Resolves once background work has nothing left to do. */
+  async idle(): Promise<void> {
+    await this.scheduler.idle();
+    for (const { tier, dataset } of this.slots.values())
+      if (!dataset.version.record.home?.isAttached) await tier.catchUp();
   }
 
   /** The caller first lets its own commits and queries end. */
   async close(): Promise<void> {
     clearInterval(this.clock);
-    await this.scheduler.stop();
+    await Promise.all([this.scheduler.stop(), ...Array.from(this.slots.values(), ({ tier }) => tier.stop())]);
     this.storage.close();
     await this.catalog.close();
+  }
+
+  private tick(): void {
+    this.wakeAll();
+    for (const { tier } of this.slots.values()) tier.tick();
   }
 
   private wakeAll(): void {
     for (const { upkeep } of this.slots.values()) if (upkeep.hasWork) this.scheduler.wake(upkeep);
   }
 
-  private slot(name: string): { dataset: Dataset; upkeep: Upkeep } {
+  private slot(name: string): Slot {
     const slot = this.slots.get(name);
     if (slot?.dataset.exists) return slot;
     const names = this.datasets.map((dataset) => dataset.name).join(', ');

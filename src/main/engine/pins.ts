@@ -25,6 +25,11 @@ export class Pins {
     this.collect();
   }
 
+  /** Whether a dropped file is still kept for a reader. */
+  keeps(file: string): boolean {
+    return this.dropped.some(({ files }) => files.includes(file));
+  }
+
   private collect(): void {
     if (this.dropped.length === 0) return;
     const [oldest = Infinity] = this.readers.keys();

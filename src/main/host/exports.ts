@@ -2,6 +2,7 @@ import type { Event, Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import { eachCaseBlock } from '../engine/mining/case-order';
 import { requireEvents } from '../engine/mining/counted';
+import { Shelf } from '../engine/mining/shelf';
 import { countOf } from '../engine/mining/totals';
 import { Places } from '../engine/query/marks';
 import { mapFetching } from '../engine/store/absent-bytes';
@@ -31,13 +32,19 @@ async function* byTime(selection: Selection): AsyncGenerator<Event[]> {
 async function* byCase(selection: Selection): AsyncGenerator<Event[]> {
   requireEvents(selection.version, 'export of events');
   const numbering = Places.of(selection.version.segments);
-  const blocks: Uint32Array[] = [];
-  await eachCaseBlock(selection, (block) => blocks.push(block.places().slice()));
-  for (const places of blocks) {
-    for (let from = 0; from < places.length; from += BATCH_EVENTS) {
-      const batch = [...places.subarray(from, from + BATCH_EVENTS)];
-      yield toEvents(selection, await mapFetching(batch, (place) => numbering.eventAt(place)));
+  const shelf = new Shelf(selection.storage.directory, numbering.length > selection.settings.sortRows);
+  try {
+    const blocks: (() => Uint32Array)[] = [];
+    await eachCaseBlock(selection, (block) => blocks.push(shelf.put(block.places().slice(), Uint32Array)));
+    for (const take of blocks) {
+      const places = take();
+      for (let from = 0; from < places.length; from += BATCH_EVENTS) {
+        const batch = [...places.subarray(from, from + BATCH_EVENTS)];
+        yield toEvents(selection, await mapFetching(batch, (place) => numbering.eventAt(place)));
+      }
     }
+  } finally {
+    shelf.close();
   }
 }
 
@@ -55,7 +62,7 @@ export function exportView(
         events: (order) => (order === 'time' ? byTime : byCase)(selection),
         graph: () => graph(selection, counters),
       };
-      return writeExport(source, request, control);
+      return writeExport(engine, source, request, control);
     }),
   );
 }

@@ -44,6 +44,7 @@ export function summarise(
     finalized: record.finalized ?? null,
     forks: record.forks?.toReversed() ?? [],
     retention: record.retention ?? null,
+    bucket: engine.tierOf(name).status,
     firstTime,
     lastTime,
     zone: record.zone,

@@ -1,3 +1,4 @@
+import { readDuration } from '../../../shared/durations';
 import type { Filter, Term } from '../../../shared/query/filter';
 import { badQuery } from '../../../shared/query/tokens';
 import type { CaseFilter } from '../query/bind';
@@ -22,12 +23,11 @@ export const CASE_FIELDS = [
   'case.during',
 ];
 
-const UNIT_SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
-
-const readDuration: ReadValue = (text, field) => {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)(ms|[smhdw])?$/.exec(text) ?? [];
-  if (!amount) throw badQuery(`"${field}" takes a duration such as 90s, 15m, 1.5h, 2d or 1w, not "${text}".`);
-  const nanos = BigInt(Math.round(Number(amount) * UNIT_SECONDS[unit] * 1e6)) * 1000n;
+const readCaseDuration: ReadValue = (text, field) => {
+  const seconds = readDuration(text);
+  if (seconds === undefined)
+    throw badQuery(`"${field}" takes a duration such as 90s, 15m, 1.5h, 2d or 1w, not "${text}".`);
+  const nanos = BigInt(Math.round(seconds * 1e6)) * 1000n;
   return [nanos, nanos + 1000n];
 };
 
@@ -101,7 +101,7 @@ function fieldTest(term: Term, zone: string): Test {
     return () => (from, to) => to - from >= min && to - from < before;
   }
   const [min, before] = inSeconds(
-    intervalOf(term, term.field === 'case.duration' ? readDuration : timeReader(zone)),
+    intervalOf(term, term.field === 'case.duration' ? readCaseDuration : timeReader(zone)),
   );
   const holds = (value: number): boolean => value >= min && value < before;
   return (block) => {

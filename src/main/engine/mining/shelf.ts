@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SCRATCH_FOLDER } from '../store/storage';
+import { SCRATCH_FOLDER } from '../store/folders';
 
 type TypedArray = Uint8Array | Int32Array | Uint32Array | Float64Array;
 

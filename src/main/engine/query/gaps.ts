@@ -138,7 +138,8 @@ export function groupsAround({ segments }: Version, min: number, max: number): R
     if (!times || (times[0] >= min && times[1] <= max)) continue;
     if (isDated && times[1] < min) ruleOut(last, times[1]);
     else if (isDated && times[0] > max) ruleOut(first, times[0]);
-    else visitTimes(segment, ruleOut);
+    // Wider bounds are right too, and spare a chart the bucket.
+    else if (segment.isLocal) visitTimes(segment, ruleOut);
   }
   return around;
 }

@@ -1,3 +1,4 @@
+import type { BucketAddress } from '../../../shared/buckets';
 import type { BlockId, Fork } from '../../../shared/chain';
 import type { Range } from '../../../shared/ranges';
 import type { Retention } from '../../../shared/store';
@@ -25,6 +26,8 @@ export interface DatasetRecord {
   retention?: Retention;
   /** Retention has dropped the groups below this. */
   floor?: number;
+  /** The bucket that holds its segments. The keys are kept apart. */
+  home?: BucketAddress & { isAttached: boolean };
   /** What users add, such as ABIs. It has a key of its own in the catalog, so a commit of rows does not write it. */
   annotations?: Record<string, unknown>;
 }

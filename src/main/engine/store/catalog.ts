@@ -4,11 +4,11 @@ import { hasCode, reasonOf, WakelineError } from '../../../shared/errors';
 
 export const CATALOG_FOLDER = 'catalog';
 /** Of the catalog, the tail and segments. Derived data has versions of its own. */
-const STORE_FORMAT = '1';
+export const STORE_FORMAT = '1';
 
 /** Keys are `SECTION/DATASET/ID`. The tail, counters and summary hold bytes, the others JSON. */
 export type Section =
-  'dataset' | 'annotations' | 'segment' | 'tail' | 'index' | 'counters' | 'summary' | 'last';
+  'dataset' | 'annotations' | 'segment' | 'tail' | 'index' | 'counters' | 'summary' | 'last' | 'uploaded';
 
 const BULKY_SECTIONS: Section[] = ['tail', 'counters', 'summary', 'last'];
 
@@ -83,6 +83,12 @@ export class Catalog {
     const prefix = `${section}/${dataset}/`;
     const keys = await this.db.keys(under(prefix)).all();
     return keys.map((key) => key.slice(prefix.length));
+  }
+
+  async entries<T>(section: Section, dataset: string): Promise<Map<string, T>> {
+    const prefix = `${section}/${dataset}/`;
+    const entries = await this.db.iterator<string, T>({ ...under(prefix), valueEncoding: 'json' }).all();
+    return new Map(entries.map(([key, value]) => [key.slice(prefix.length), value]));
   }
 
   /** The JSON values of a section: of one dataset, or of all. */

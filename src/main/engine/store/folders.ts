@@ -1,6 +1,10 @@
 import { mkdir, mkdtemp, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DATA_FOLDER, FILE_TYPES, SCRATCH_FOLDER } from './storage';
+
+const FILE_TYPES = ['segment', 'keys', 'bloom', 'lexicon'] as const;
+export type FileType = (typeof FILE_TYPES)[number];
+export const DATA_FOLDER = 'data';
+export const SCRATCH_FOLDER = 'scratch';
 
 /** Files are written in a scratch folder and move to the data folder just before their commit. */
 export class Folders {
@@ -42,7 +46,11 @@ export class Folders {
 
   async adopt(scratch: string, files: string[]): Promise<void> {
     for (const file of files) await rename(join(scratch, file), join(this.data, file));
-    if (files.length > 0) await syncFolder(this.data);
+    if (files.length > 0) await this.sync();
+  }
+
+  sync(): Promise<void> {
+    return syncFolder(this.data);
   }
 }
 
@@ -54,7 +62,7 @@ export function writeSynced(
   return writeFile(join(scratch, file), bytes, { flush: true });
 }
 
-async function syncFolder(path: string): Promise<void> {
+export async function syncFolder(path: string): Promise<void> {
   // Windows cannot open a folder for syncing; NTFS journals the rename.
   if (process.platform === 'win32') return;
   const folder = await open(path, 'r');

@@ -1,6 +1,8 @@
 import { sizeOf, subtract, unite, type Range } from '../../../shared/ranges';
 import { asBuffer } from './batch';
 import { metering } from './meter';
+import type { Home } from './remote/buckets';
+import type { RemoteFile } from './remote/downloads';
 import { rowNumbers } from './row-numbers';
 import type { Schema } from './schema';
 import { SegmentReader } from './segment-reader';
@@ -14,6 +16,7 @@ const READER_BYTES = 96 * 1024;
 export interface SegmentData {
   entry: SegmentEntry;
   tail?: Uint8Array;
+  home?: Home;
 }
 
 export function dataOf(segments: readonly Segment[]): SegmentData[] {
@@ -30,6 +33,8 @@ export class Segment {
   readonly isSealed: boolean;
   /** Names the visible rows: more are hidden only under another stamp. */
   readonly stamp: string;
+  /** In milliseconds since 1970: when it came into this process, in this state. */
+  readonly openedAt = Date.now();
   private readonly readerKey: number;
   private readonly visible: Range[][] = [];
 
@@ -49,15 +54,32 @@ export class Segment {
     metering.meter?.segments.add(this.entry.id);
     const cached = storage.cached<SegmentReader>(readerKey);
     if (cached) return cached;
-    const { id, bytes, first, last } = this.entry;
-    const name = `Segment ${id} (${schema.tables[0].name} ${first} to ${last})`;
+    const { id, bytes } = this.entry;
+    const { name } = this;
     const { tail } = this.data;
-    const source = tail ? memorySource(name, asBuffer(tail)) : storage.source('segment', id, bytes, name);
+    const source = tail
+      ? memorySource(name, asBuffer(tail))
+      : storage.source('segment', id, bytes, name, () => this.remote);
     return storage.remember(readerKey, new SegmentReader(schema, storage, source), READER_BYTES);
   }
 
   /** Throws `AbsentBytes` unless every read of the segment will succeed at once. */
-  requireWhole(): void {}
+  requireWhole(): void {
+    const { remote } = this;
+    if (remote) this.storage.requireLocal(remote);
+  }
+
+  /** False if reading it may take a request to a bucket. */
+  get isLocal(): boolean {
+    const { remote } = this;
+    return !remote || this.storage.isLocal(remote.file);
+  }
+
+  /** For messages. */
+  get name(): string {
+    const { id, first, last } = this.entry;
+    return `Segment ${id} (${this.schema.tables[0].name} ${first} to ${last})`;
+  }
 
   visibleRows(table: number): Range[] {
     return (this.visible[table] ??= this.rowsOutside(table, this.entry.hidden));
@@ -90,6 +112,14 @@ export class Segment {
         Object.entries(this.entry.unknown).map(([name, ranges]) => [name, subtract(ranges, hidden)]),
       ),
     };
+  }
+
+  private get remote(): RemoteFile | undefined {
+    const { home } = this.data;
+    if (!home?.access || !this.isSealed) return undefined;
+    const { id, bytes: size, checksum } = this.entry;
+    const { access, timeoutMs } = home;
+    return { file: fileName('segment', id), name: this.name, size, checksum, access, timeoutMs };
   }
 
   private timesOf(groupRows: Range[]): Range | null {

@@ -1,15 +1,16 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, readSync, rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { hasCode, WakelineError } from '../../../shared/errors';
+import { DATA_FOLDER, SCRATCH_FOLDER, type FileType } from './folders';
 import { metering } from './meter';
-
-export const FILE_TYPES = ['segment', 'keys', 'bloom', 'lexicon'] as const;
-export type FileType = (typeof FILE_TYPES)[number];
-export const DATA_FOLDER = 'data';
-export const SCRATCH_FOLDER = 'scratch';
+import { Buckets } from './remote/buckets';
+import { DiskCache } from './remote/disk-cache';
+import { Downloads, type RemoteFile } from './remote/downloads';
 
 const OPEN_FILES = 128;
+const TASK_DISK_BYTES = 64 * 2 ** 20;
 const KEYS_PER_OWNER = 2 ** 24;
 /** What the cache and the wrappers around a value take. */
 const ENTRY_OVERHEAD = 400;
@@ -41,38 +42,78 @@ export class Storage {
     bloom: { count: 0, bytes: 0 },
     lexicon: { count: 0, bytes: 0 },
   };
-  private readonly cache: LRUCache<number, object>;
+  readonly buckets = new Buckets();
+  readonly diskCache: DiskCache;
+  private readonly downloads: Downloads;
+  /** Where downloads go. Only the engine's own go into the store: a task's last as long as it does. */
+  private readonly downloadFolder: string;
+  private cache: LRUCache<number, object>;
   private readonly descriptors = new LRUCache<string, number>({
     max: OPEN_FILES,
     dispose: (fd) => closeSync(fd),
   });
   private owners = 0;
 
+  /** `diskCacheBytes` is given by the engine alone. */
   constructor(
     readonly directory: string,
-    readonly cacheBytes: number,
+    cacheBytes: number,
+    diskCacheBytes?: number,
   ) {
+    const scratch = join(directory, SCRATCH_FOLDER);
+    const files = diskCacheBytes === undefined ? join(scratch, randomUUID()) : join(directory, DATA_FOLDER);
     this.cache = new LRUCache({ maxSize: Math.ceil(cacheBytes) });
+    this.downloadFolder = files;
+    this.diskCache = new DiskCache(diskCacheBytes ?? TASK_DISK_BYTES, (file) => this.remove(file, files));
+    this.downloads = new Downloads(this.buckets, this.diskCache, { scratch, files });
+  }
+
+  get cacheBytes(): number {
+    return this.cache.maxSize;
+  }
+
+  resize(cacheBytes: number, diskCacheBytes: number): void {
+    if (cacheBytes !== this.cacheBytes) this.cache = new LRUCache({ maxSize: Math.ceil(cacheBytes) });
+    this.diskCache.resize(diskCacheBytes);
   }
 
   pathOf(file: string): string {
     return join(this.directory, DATA_FOLDER, file);
   }
 
-  source(type: FileType, id: string, size: number, name: string): ByteSource {
+  /** `remote` says where else the file is, if anywhere. */
+  source(
+    type: FileType,
+    id: string,
+    size: number,
+    name: string,
+    remote?: () => RemoteFile | undefined,
+  ): ByteSource {
     const file = fileName(type, id);
     const reads = this.reads[type];
     const read = (offset: number, length: number): Buffer => {
+      const fd = this.descriptor(file);
+      if (fd === undefined) {
+        const elsewhere = remote?.();
+        if (!elsewhere) throw damaged(name, 'its file is missing');
+        return this.downloads.read(elsewhere, offset, length);
+      }
       const bytes = Buffer.allocUnsafe(length);
       reads.count++;
       reads.bytes += length;
       if (metering.meter) metering.meter.bytes += length;
-      if (readSync(this.descriptor(file, name), bytes, 0, length, offset) < length) {
-        throw damaged(name, 'its file is cut short');
-      }
+      if (readSync(fd, bytes, 0, length, offset) < length) throw damaged(name, 'its file is cut short');
       return bytes;
     };
     return { name, size, read };
+  }
+
+  isLocal(file: string): boolean {
+    return this.descriptor(file) !== undefined;
+  }
+
+  requireLocal(remote: RemoteFile): void {
+    if (!this.isLocal(remote.file)) throw this.downloads.absent(remote);
   }
 
   /** The first of a run of cache keys that are the caller's alone. */
@@ -89,23 +130,34 @@ export class Storage {
     return value;
   }
 
-  /** Windows cannot delete a file that is open. */
-  release(file: string): void {
+  /** What cannot be removed now is swept at the next start. */
+  remove(file: string, folder = join(this.directory, DATA_FOLDER)): void {
+    // Windows cannot delete a file that is open.
     this.descriptors.delete(file);
+    this.diskCache.forget(file);
+    try {
+      unlinkSync(join(folder, file));
+    } catch {}
   }
 
   close(): void {
+    this.downloads.close();
+    this.buckets.close();
     this.descriptors.clear();
     this.cache.clear();
+    if (this.downloadFolder !== join(this.directory, DATA_FOLDER))
+      rmSync(this.downloadFolder, { recursive: true, force: true });
   }
 
-  private descriptor(file: string, name: string): number {
+  private descriptor(file: string): number | undefined {
+    this.diskCache.touch(file);
     let fd = this.descriptors.get(file);
     if (fd !== undefined) return fd;
     try {
-      fd = openSync(this.pathOf(file), 'r');
+      fd = openSync(this.diskCache.has(file) ? join(this.downloadFolder, file) : this.pathOf(file), 'r');
     } catch (error) {
-      throw hasCode(error, 'ENOENT') ? damaged(name, 'its file is missing') : error;
+      if (hasCode(error, 'ENOENT')) return undefined;
+      throw error;
     }
     this.descriptors.set(file, fd);
     return fd;

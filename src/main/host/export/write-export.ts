@@ -1,9 +1,11 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { WakelineError } from '../../../shared/errors';
 import type { Request } from '../../../shared/requests';
+import type { Engine } from '../../engine/engine';
 import { Pace } from '../../engine/query/pace';
 import type { ExportSource } from '../export-source';
 import type { JobControl } from '../jobs';
+import type { SaveFile } from './by-day';
 import { formatOf, WRITERS } from './formats';
 import { replaceFile } from './replace-file';
 import { ColumnWidened, tableOf } from './table';
@@ -42,22 +44,50 @@ function watch(source: ExportSource, control: JobControl, onCount: (events: numb
   };
 }
 
-export async function writeExport(
-  source: ExportSource,
-  { path, format = formatOf(path) }: Request<'export'>,
-  control: JobControl,
-): Promise<Exported> {
-  if (!isAbsolute(path)) throw new WakelineError('BAD_REQUEST', `The path "${path}" is not absolute.`);
-  control.report('writing', 0);
-  const write = await WRITERS[format]();
-  let events = 0;
-  const view = watch(source, control, (count) => (events = count));
+/** Begins again whenever a column has had to take a wider type. */
+async function untilFitting(write: () => Promise<number>): Promise<number> {
   for (;;) {
     try {
-      const bytes = await replaceFile(path, write(view), control.signal);
-      return { path, format, events, bytes };
+      return await write();
     } catch (error) {
       if (!(error instanceof ColumnWidened)) throw error;
     }
   }
+}
+
+async function writeByDay(
+  engine: Engine,
+  view: View,
+  { path, bucket }: Request<'export'>,
+  signal: AbortSignal,
+): Promise<number> {
+  const { intoBucket, intoFolder, writeDays } = await import('./by-day');
+  const write = (save: SaveFile): Promise<number> => untilFitting(() => writeDays(view, save));
+  if (!bucket) return intoFolder(resolve(path), signal, write);
+  const client = await engine.storage.buckets.open(bucket, engine.settings.bucketTimeoutMs);
+  return engine.inWorkshop(view.dataset.kind, ({ job }) => intoBucket(client, job.scratch, signal, write));
+}
+
+export async function writeExport(
+  engine: Engine,
+  source: ExportSource,
+  request: Request<'export'>,
+  control: JobControl,
+): Promise<Exported> {
+  const { path, bucket } = request;
+  const byDay = request.byDay || bucket !== undefined;
+  if (bucket && path) throw new WakelineError('BAD_REQUEST', 'Give a path or a bucket, but not both.');
+  if (!bucket && !isAbsolute(path))
+    throw new WakelineError('BAD_REQUEST', `The path "${path}" is not absolute.`);
+  const format = request.format ?? (byDay ? 'parquet' : formatOf(path));
+  if (byDay && format !== 'parquet')
+    throw new WakelineError('BAD_REQUEST', 'An export by day is in Parquet.');
+  control.report('writing', 0);
+  const write = await WRITERS[format]();
+  let events = 0;
+  const view = watch(source, control, (count) => (events = count));
+  const bytes = await (byDay
+    ? writeByDay(engine, view, request, control.signal)
+    : untilFitting(() => replaceFile(path, write(view), control.signal)));
+  return { path: bucket?.url ?? path, format, events, bytes };
 }

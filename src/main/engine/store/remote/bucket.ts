@@ -1,0 +1,200 @@
+import { createHash } from 'node:crypto';
+import type { Readable } from 'node:stream';
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
+  ListObjectsV2Command,
+  PutObjectCommand,
+  S3Client,
+  S3ServiceException,
+} from '@aws-sdk/client-s3';
+import pRetry from 'p-retry';
+import { BUCKET_URL, type BucketAccess } from '../../../../shared/buckets';
+import { reasonOf, WakelineError } from '../../../../shared/errors';
+import { asBuffer } from '../batch';
+
+const RETRIES = 4;
+/** A transfer may be this slow before it counts as stalled. */
+const SLOWEST_BYTES_PER_MS = 50;
+const SOMETIMES_RIGHT = [408, 429];
+
+export interface Transfer {
+  signal?: AbortSignal;
+  /** Told of each request. */
+  onRequest?(): void;
+}
+
+const statusOf = (error: unknown): number | undefined =>
+  error instanceof S3ServiceException ? error.$metadata.httpStatusCode : undefined;
+
+function isWorthRetrying(error: Error): boolean {
+  const status = statusOf(error) ?? 500;
+  return status >= 500 || SOMETIMES_RIGHT.includes(status) || error.name === 'RequestTimeout';
+}
+
+/** One folder of a bucket. Each call is retried whole, since the client's own retries end where a body begins. */
+export class Bucket {
+  private readonly client: S3Client;
+  private readonly Bucket: string;
+  private readonly prefix: string;
+
+  constructor(
+    private readonly access: BucketAccess,
+    private readonly timeoutMs: number,
+  ) {
+    const { url, endpoint, region, ...credentials } = access;
+    const [, name = '', folder = ''] = BUCKET_URL.exec(url) ?? [];
+    this.Bucket = name;
+    this.prefix = folder && `${folder}/`;
+    this.client = new S3Client({
+      endpoint,
+      region,
+      credentials,
+      forcePathStyle: endpoint !== undefined,
+      maxAttempts: 1,
+      // All is stated here, so that the client looks nothing up on the network or in the user's files.
+      defaultsMode: 'standard',
+      ignoreConfiguredEndpointUrls: true,
+      requestChecksumCalculation: 'WHEN_REQUIRED',
+      responseChecksumValidation: 'WHEN_REQUIRED',
+    });
+  }
+
+  urlOf(object: string): string {
+    return `s3://${this.Bucket}/${this.prefix}${object}`;
+  }
+
+  /** Undefined if there is no such object. `check` throws to have it fetched again. */
+  get(
+    object: string,
+    wanted: { bytes: number; from?: number; check?: (body: Buffer) => void },
+    transfer: Transfer = {},
+  ): Promise<Buffer | undefined> {
+    const { bytes, from, check } = wanted;
+    const Range = from === undefined ? undefined : `bytes=${from}-${from + bytes - 1}`;
+    // A part that fails is not worth waiting for: the whole object is asked for next.
+    return this.attempt(
+      'read',
+      object,
+      bytes,
+      { ...transfer, retries: Range ? 0 : RETRIES },
+      async (abortSignal) => {
+        try {
+          const reply = await this.client.send(new GetObjectCommand({ ...this.at(object), Range }), {
+            abortSignal,
+          });
+          const body = asBuffer((await reply.Body?.transformToByteArray()) ?? new Uint8Array());
+          if (body.length !== (reply.ContentLength ?? body.length))
+            throw new Error('the reply was cut short');
+          check?.(body);
+          return body;
+        } catch (error) {
+          if (error instanceof Error && error.name === 'NoSuchKey') return undefined;
+          throw error;
+        }
+      },
+    );
+  }
+
+  /** Resolves once the bucket has shown that it holds these very bytes. */
+  put(object: string, Body: Buffer, signal?: AbortSignal): Promise<void> {
+    const md5 = createHash('md5').update(Body).digest();
+    const at = this.at(object);
+    return this.attempt('write', object, 2 * Body.length, { signal }, async (abortSignal) => {
+      const { client } = this;
+      await client.send(new PutObjectCommand({ ...at, Body, ContentMD5: md5.toString('base64') }), {
+        abortSignal,
+      });
+      const { ContentLength, ETag } = await client.send(new HeadObjectCommand(at), { abortSignal });
+      if (ContentLength === Body.length && ETag?.includes(md5.toString('hex'))) return;
+      // An encrypted object's tag is not its digest.
+      const stored = await client.send(new GetObjectCommand(at), { abortSignal });
+      if (!Body.equals((await stored.Body?.transformToByteArray()) ?? new Uint8Array()))
+        throw new Error('what it stored is not what was sent');
+    });
+  }
+
+  /** For a file of any size, which goes in parts. */
+  async upload(object: string, bytes: number, open: () => Readable, signal?: AbortSignal): Promise<void> {
+    const { Upload } = await import('@aws-sdk/lib-storage');
+    await this.attempt('write', object, bytes, { signal }, async (abortSignal) => {
+      const upload = new Upload({
+        client: this.client,
+        params: { ...this.at(object), Body: open() },
+        queueSize: 2,
+      });
+      abortSignal.addEventListener('abort', () => void upload.abort());
+      await upload.done();
+    });
+  }
+
+  async delete(object: string, signal?: AbortSignal): Promise<void> {
+    await this.attempt('delete', object, 0, { signal }, (abortSignal) =>
+      this.client.send(new DeleteObjectCommand(this.at(object)), { abortSignal }),
+    );
+  }
+
+  async isEmpty(signal?: AbortSignal): Promise<boolean> {
+    const list = new ListObjectsV2Command({ Bucket: this.Bucket, Prefix: this.prefix, MaxKeys: 2 });
+    const { Contents = [] } = await this.attempt('list', '', 0, { signal }, (abortSignal) =>
+      this.client.send(list, { abortSignal }),
+    );
+    // Consoles make a folder by storing an empty object of its name.
+    return Contents.every(({ Key }) => Key === this.prefix);
+  }
+
+  close(): void {
+    this.client.destroy();
+  }
+
+  private at(object: string): { Bucket: string; Key: string } {
+    return { Bucket: this.Bucket, Key: this.prefix + object };
+  }
+
+  private async attempt<T>(
+    verb: string,
+    object: string,
+    bytes: number,
+    transfer: Transfer & { retries?: number },
+    request: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    const { signal, retries = RETRIES } = transfer;
+    const once = async (): Promise<T> => {
+      const stop = new AbortController();
+      const abort = (): void => stop.abort();
+      const timer = setTimeout(abort, this.timeoutMs + bytes / SLOWEST_BYTES_PER_MS);
+      signal?.addEventListener('abort', abort);
+      transfer.onRequest?.();
+      try {
+        return await request(stop.signal);
+      } catch (error) {
+        throw stop.signal.aborted ? new Error('it did not answer in time') : error;
+      } finally {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', abort);
+      }
+    };
+    try {
+      const minTimeout = this.timeoutMs / 100;
+      return await pRetry(once, {
+        retries,
+        minTimeout,
+        randomize: true,
+        signal,
+        shouldRetry: ({ error }) => isWorthRetrying(error),
+      });
+    } catch (error) {
+      signal?.throwIfAborted();
+      const status = statusOf(error);
+      // A server's own words may quote the request and its keys.
+      const cause =
+        status && error instanceof Error ? `it answered ${status} ${error.name}` : reasonOf(error);
+      const where = this.access.endpoint ? ` at ${this.access.endpoint}` : '';
+      throw new WakelineError(
+        'REMOTE',
+        `Cannot ${verb} ${this.urlOf(object)}${where}: ${cause || 'it cannot be reached'}.`,
+      );
+    }
+  }
+}

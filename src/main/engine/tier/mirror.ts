@@ -1,0 +1,101 @@
+// An attached dataset follows the manifest that another store publishes. Its indexes and counters are copied here,
+// and its segments are fetched as queries need them.
+import { WakelineError } from '../../../shared/errors';
+import { indexFile, type Change, type Dataset } from '../dataset';
+import type { DatasetRecord } from '../query/record';
+import type { Version } from '../query/version';
+import { writeSynced } from '../store/folders';
+import type { Bucket } from '../store/remote/bucket';
+import { countersObject, type Manifest } from './manifest';
+import { eachInTurn, type Round } from './round';
+
+const USUAL_COUNTER_BYTES = 2 ** 16;
+
+export function mirror(
+  dataset: Dataset,
+  manifest: Manifest,
+  home: DatasetRecord['home'],
+  round: Round,
+): Promise<void> {
+  const { folders } = dataset.parts;
+  if (manifest.record.kind !== dataset.schema.name)
+    throw new WakelineError(
+      'CONFLICT',
+      `${home?.url} now holds a dataset of another kind. Attach it under a new name.`,
+    );
+
+  return dataset.writer.runExclusive(() =>
+    folders.withScratch(async (scratch) => {
+      const { version } = dataset;
+      const { zone } = manifest.record;
+      const held = new Set(version.indexes.filter(({ isBroken }) => !isBroken).map(({ entry }) => entry.id));
+      const indexes = manifest.indexes.filter(
+        ({ id }) => !version.indexes.some(({ entry }) => entry.id === id),
+      );
+      const stamps = manifest.counters.filter(
+        (stamp) => zone !== version.record.zone || !dataset.counters.stamps.has(stamp),
+      );
+      const counters = new Map<string, Uint8Array>();
+      await eachInTurn(round, [
+        ...indexes.map(
+          (entry) => async () =>
+            writeSynced(
+              scratch,
+              indexFile(entry),
+              await fetchObject(round.bucket, indexFile(entry), entry.bytes, round.signal),
+            ),
+        ),
+        ...stamps.map(
+          (stamp) => async () =>
+            void counters.set(
+              stamp,
+              await fetchObject(round.bucket, countersObject(stamp, zone), USUAL_COUNTER_BYTES, round.signal),
+            ),
+        ),
+      ]);
+
+      const wanted = new Set(manifest.indexes.map(({ id }) => id));
+      const annotations = { ...manifest.record.annotations, ...version.record.annotations };
+      const change: Change = {
+        ...segmentChanges(version, manifest),
+        record: { ...manifest.record, name: dataset.name, home, annotations },
+        indexes,
+        droppedIndexes: version.indexes.filter(({ entry }) => !wanted.has(entry.id) || !held.has(entry.id)),
+        counters,
+        summary: manifest.summary === undefined ? undefined : Buffer.from(manifest.summary, 'base64'),
+        isMirrored: true,
+      };
+      await dataset.withProvisional(scratch, indexes.map(indexFile), () => dataset.publish(() => change));
+    }),
+  );
+}
+
+async function fetchObject(
+  bucket: Bucket,
+  object: string,
+  bytes: number,
+  signal: AbortSignal,
+): Promise<Buffer> {
+  const body = await bucket.get(object, { bytes }, { signal });
+  if (body) return body;
+  throw new WakelineError('DAMAGED', `The manifest names ${bucket.urlOf(object)}, which does not exist.`);
+}
+
+function segmentChanges(version: Version, manifest: Manifest): Pick<Change, 'added' | 'replaced'> {
+  const next = new Map(manifest.segments.map(({ entry }) => [entry.id, entry]));
+  const known = new Set(version.segments.map(({ entry }) => entry.id));
+  // Replacing a segment drops its counters, which another zone needs too.
+  const changed = version.segments.filter(
+    ({ entry }) =>
+      next.get(entry.id)?.rows[0] !== entry.rows[0] || manifest.record.zone !== version.record.zone,
+  );
+  return {
+    added: manifest.segments
+      .filter(({ entry }) => !known.has(entry.id))
+      .map(({ entry, tail }) => ({
+        entry,
+        tail: tail === undefined ? undefined : new Uint8Array(Buffer.from(tail, 'base64')),
+      })),
+    replaced: new Map(changed.map((segment) => [segment, next.get(segment.entry.id) ?? null])),
+  };
+}

@@ -1,0 +1,201 @@
+import { Mutex } from 'async-mutex';
+import type { BucketAccess, BucketAddress, BucketStatus } from '../../../shared/buckets';
+import { reasonOf, WakelineError } from '../../../shared/errors';
+import type { Dataset } from '../dataset';
+import type { Version } from '../query/version';
+import type { Settings } from '../store/settings';
+import type { Keyring } from './keyring';
+import type { Round } from './round';
+import { Uploads } from './uploads';
+
+export type Progress = Omit<Round, 'bucket'>;
+
+const isSamePlace = (a: BucketAddress, b: BucketAddress): boolean =>
+  a.url.replace(/\/+$/, '') === b.url.replace(/\/+$/, '') && a.endpoint === b.endpoint;
+
+/** A dataset's dealings with its bucket. They run beside other background work, which a slow bucket must not hold up. */
+export class Tier {
+  private readonly uploads: Uploads;
+  private readonly turn = new Mutex();
+  private background = new AbortController();
+  private published: Version | undefined;
+  private lastRound = -Infinity;
+  private error: string | null = null;
+
+  constructor(
+    private readonly dataset: Dataset,
+    private readonly keyring: Keyring,
+    private readonly settings: () => Settings,
+  ) {
+    this.uploads = new Uploads(dataset);
+  }
+
+  get status(): BucketStatus | null {
+    const { record, segments } = this.dataset.version;
+    if (!record.home) return null;
+    const uploaded = segments.filter((segment) => record.home?.isAttached || this.uploads.holds(segment));
+    const [bytes, uploadedBytes] = [segments.filter(({ isSealed }) => isSealed), uploaded].map((some) =>
+      some.reduce((sum, { entry, isSealed }) => sum + (isSealed ? entry.bytes : 0), 0),
+    );
+    return { ...record.home, bytes, uploadedBytes, error: this.error };
+  }
+
+  async load(): Promise<void> {
+    const { home, version, name } = this.dataset;
+    if (!version.record.home) return;
+    home.access = this.keyring.get(name, version.record.home);
+    await this.uploads.load();
+    this.uploads.release(version);
+  }
+
+  /** Starts a round in the background, if one is due. */
+  tick(): void {
+    if (!this.turn.isLocked() && Date.now() - this.lastRound >= this.settings().manifestMs)
+      void this.catchUp();
+  }
+
+  /** A round if there is anything to send or to learn. A failure shows in the status. */
+  async catchUp(): Promise<void> {
+    const { version } = this.dataset;
+    const { home } = version.record;
+    if (!home || (!home.isAttached && version === this.published && !this.uploads.hasUnused)) return;
+    await this.sync({ signal: this.background.signal }).catch(() => {});
+  }
+
+  sync(progress: Progress): Promise<void> {
+    return this.turn.runExclusive(async () => {
+      if (!this.dataset.version.record.home) return;
+      try {
+        await this.exchange(await this.round(progress));
+        this.error = null;
+      } catch (error) {
+        if (!progress.signal.aborted) this.error = reasonOf(error);
+        throw error;
+      } finally {
+        this.lastRound = Date.now();
+      }
+    });
+  }
+
+  /** Given again, the same place takes new keys. */
+  async offload(access: BucketAccess, progress: Progress): Promise<void> {
+    await this.inTurn(async () => {
+      const { home } = this.dataset.version.record;
+      this.dataset.requireWritable();
+      if (home && !isSamePlace(home, access))
+        throw new WakelineError(
+          'CONFLICT',
+          `"${this.dataset.name}" is in ${home.url}. Bring it back from there first.`,
+        );
+      const { bucket } = await this.round(progress, access);
+      if (!(await bucket.isEmpty(progress.signal)) && !home)
+        throw new WakelineError(
+          'CONFLICT',
+          `${access.url} is not empty. Each dataset needs a folder of its own.`,
+        );
+      await this.setHome(await this.adopt(access));
+    });
+    await this.sync(progress);
+  }
+
+  /** Fetches every segment, and empties the bucket. */
+  recall(progress: Progress): Promise<void> {
+    return this.inTurn(async () => {
+      const { dataset } = this;
+      if (!dataset.version.record.home) return;
+      dataset.requireWritable();
+      const round = await this.round(progress);
+      await dataset.read((version) => this.uploads.recall(version, round));
+      await this.setHome(undefined);
+      await this.leave(round);
+    });
+  }
+
+  attach(access: BucketAccess, progress: Progress): Promise<void> {
+    return this.inTurn(async () => {
+      const { version, exists, name } = this.dataset;
+      const { home } = version.record;
+      if (exists && !(home?.isAttached && isSamePlace(home, access)))
+        throw new WakelineError('CONFLICT', `The dataset "${name}" exists already. Choose another name.`);
+      await this.follow(await this.round(progress, access), await this.adopt(access));
+      this.error = null;
+    });
+  }
+
+  /** Runs `remove`, which deletes the dataset, and then deletes its objects. Returns why it could not, if so. */
+  delete(remove: () => Promise<void>): Promise<string | undefined> {
+    return this.inTurn(async () => {
+      const { home } = this.dataset.version.record;
+      await remove();
+      if (!home) return undefined;
+      try {
+        await this.leave(home.isAttached ? undefined : await this.round({ signal: this.background.signal }));
+        return undefined;
+      } catch (error) {
+        return reasonOf(error);
+      }
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.background.abort();
+    await this.turn.waitForUnlock();
+  }
+
+  /** Ahead of a background round, which may be long. */
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    this.background.abort();
+    this.background = new AbortController();
+    return this.turn.runExclusive(work);
+  }
+
+  private async round(progress: Progress, access = this.dataset.home.access): Promise<Round> {
+    const { name, home, parts } = this.dataset;
+    if (!access)
+      throw new WakelineError('REMOTE', `The keys to the bucket of "${name}" are gone. Give them again.`);
+    return { ...progress, bucket: await parts.storage.buckets.open(access, home.timeoutMs) };
+  }
+
+  private async exchange(round: Round): Promise<void> {
+    const { dataset } = this;
+    const { home } = dataset.version.record;
+    if (home?.isAttached) return this.follow(round, home);
+    await dataset.read(async (version) => {
+      this.uploads.release(version);
+      await this.uploads.publish(version, this.settings().graceMs, round);
+      this.published = version;
+    });
+  }
+
+  private async follow(round: Round, address: BucketAddress): Promise<void> {
+    const [{ readManifest }, { mirror }] = [await import('./manifest'), await import('./mirror')];
+    await mirror(
+      this.dataset,
+      await readManifest(round.bucket, round.signal),
+      { ...address, isAttached: true },
+      round,
+    );
+  }
+
+  private async adopt(access: BucketAccess): Promise<BucketAddress> {
+    await this.keyring.set(this.dataset.name, access);
+    this.dataset.home.access = access;
+    const { url, endpoint, region } = access;
+    return { url, endpoint, region };
+  }
+
+  private setHome(address: BucketAddress | undefined): Promise<void> {
+    const { dataset } = this;
+    const home = address && { ...address, isAttached: false };
+    return dataset.writer.runExclusive(() =>
+      dataset.publish(({ record }) => (dataset.exists ? { record: { ...record, home } } : undefined)),
+    );
+  }
+
+  private async leave(round: Round | undefined): Promise<void> {
+    this.dataset.home.access = this.published = undefined;
+    this.error = null;
+    await this.keyring.set(this.dataset.name, undefined);
+    if (round) await this.uploads.deleteAll(round);
+  }
+}

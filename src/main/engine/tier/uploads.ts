@@ -1,0 +1,163 @@
+// The writing side of a bucket. An object is recorded before it is sent, so that a crash leaves none unaccounted for,
+// and its local copy may go only after the bucket has been seen to hold it.
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
+import { indexFile, type Dataset } from '../dataset';
+import { indexTypes } from '../index/index-plan';
+import { isSummaryBehind } from '../mining/summary';
+import type { Version } from '../query/version';
+import { fetching } from '../store/absent-bytes';
+import { asBuffer } from '../store/batch';
+import type { Segment } from '../store/segment';
+import { damaged, fileName } from '../store/storage';
+import { eachInTurn, type Round } from './round';
+
+interface Upload {
+  isVerified: boolean;
+  /** When a manifest first left it out. */
+  unusedSince?: number;
+}
+
+const fileOf = ({ entry }: Segment): string => fileName('segment', entry.id);
+
+export class Uploads {
+  private objects = new Map<string, Upload>();
+
+  constructor(private readonly dataset: Dataset) {}
+
+  async load(): Promise<void> {
+    this.objects = await this.dataset.parts.catalog.entries<Upload>('uploaded', this.dataset.name);
+  }
+
+  holds(segment: Segment): boolean {
+    return this.objects.get(fileOf(segment))?.isVerified ?? false;
+  }
+
+  get hasUnused(): boolean {
+    return [...this.objects.values()].some(({ unusedSince }) => unusedSince !== undefined);
+  }
+
+  /** Sends what the bucket lacks of the version, oldest first, and then its manifest. */
+  async publish(version: Version, graceMs: number, round: Round): Promise<void> {
+    const { countersObject, MANIFEST, packManifest } = await import('./manifest');
+    const { name, parts } = this.dataset;
+    const { storage, catalog } = parts;
+    const sealed = version.segments.filter(({ isSealed }) => isSealed);
+    const objects = new Map<string, () => Promise<Buffer | undefined>>();
+    for (const segment of sealed) objects.set(fileOf(segment), () => this.readWhole(segment));
+    // Derived data that has gone meanwhile is left out.
+    for (const { entry } of version.indexes)
+      objects.set(indexFile(entry), () => readFile(storage.pathOf(indexFile(entry))).catch(() => undefined));
+    const { zone } = version.record;
+    for (const { stamp } of sealed) {
+      objects.set(countersObject(stamp, zone), () => {
+        const packed =
+          this.dataset.version.record.zone === zone ? catalog.get('counters', name, stamp) : undefined;
+        return Promise.resolve(packed && asBuffer(packed));
+      });
+    }
+
+    const isThere = (object: string): boolean => this.objects.get(object)?.isVerified ?? false;
+    const segmentOf = new Map(sealed.map((segment) => [fileOf(segment), segment]));
+    const send = async (object: string, read: () => Promise<Buffer | undefined>): Promise<void> => {
+      const body = await read();
+      if (!body) return;
+      await this.record(object, { isVerified: false });
+      await round.bucket.put(object, body, round.signal);
+      await this.record(object, { isVerified: true });
+      const segment = segmentOf.get(object);
+      if (segment) this.release(version, [segment]);
+    };
+    const missing = [...objects].filter(([object]) => !isThere(object));
+    await eachInTurn(
+      round,
+      missing.map(
+        ([object, read]) =>
+          () =>
+            send(object, read),
+      ),
+    );
+
+    const indexes = version.indexes.map(({ entry }) => entry).filter((entry) => isThere(indexFile(entry)));
+    const counters = sealed.map(({ stamp }) => stamp).filter((stamp) => isThere(countersObject(stamp, zone)));
+    await round.bucket.put(MANIFEST, await packManifest(version, indexes, counters), round.signal);
+    await this.deleteUnused((object) => objects.has(object), graceMs, round);
+  }
+
+  /** Hands local copies to the disk cache, once background work has no more need of them. */
+  release(version: Version, segments = version.segments): void {
+    const { counters, parts } = this.dataset;
+    const { storage } = parts;
+    const isAttached = version.record.home?.isAttached;
+    const isDone = (segment: Segment): boolean =>
+      this.holds(segment) &&
+      counters.stamps.has(segment.stamp) &&
+      Object.values(indexTypes).every(({ type }) => version.indexSet(type).coverOf(segment));
+    // A first summary reads every segment.
+    if (!isAttached && !version.summary && isSummaryBehind(version)) return;
+    for (const segment of segments) {
+      const file = fileOf(segment);
+      if (!storage.diskCache.has(file) && (isAttached || isDone(segment)) && existsSync(storage.pathOf(file)))
+        storage.diskCache.admit(file, segment.entry.bytes);
+    }
+  }
+
+  /** Makes the local copies the only ones that count again. */
+  async recall(version: Version, round: Round): Promise<void> {
+    const { storage, folders } = this.dataset.parts;
+    const keep = (segment: Segment): void => {
+      segment.requireWhole();
+      storage.diskCache.forget(fileOf(segment));
+    };
+    await eachInTurn(
+      round,
+      version.segments.map((segment) => () => fetching(() => keep(segment), round.signal)),
+    );
+    await folders.sync();
+  }
+
+  /** The manifest goes first, so that none ever names an object that is gone. */
+  async deleteAll(round: Round): Promise<void> {
+    const { MANIFEST } = await import('./manifest');
+    const objects = [MANIFEST, ...this.objects.keys()];
+    this.objects.clear();
+    await this.dataset.parts.catalog.sweep('uploaded', (other) => other !== this.dataset.name);
+    await eachInTurn(
+      round,
+      objects.map((object) => () => round.bucket.delete(object, round.signal)),
+    );
+  }
+
+  private async deleteUnused(
+    isUsed: (object: string) => boolean,
+    graceMs: number,
+    round: Round,
+  ): Promise<void> {
+    for (const [object, upload] of this.objects) {
+      if (isUsed(object)) {
+        if (upload.unusedSince !== undefined) await this.record(object, { isVerified: upload.isVerified });
+        continue;
+      }
+      const { unusedSince = Date.now() } = upload;
+      // Attached stores may still be on an earlier manifest, and queries here on an earlier version.
+      if (Date.now() - unusedSince >= graceMs && !this.dataset.pins.keeps(object)) {
+        await this.record(object, { isVerified: false, unusedSince });
+        await round.bucket.delete(object, round.signal);
+        await this.record(object, null);
+      } else if (upload.unusedSince === undefined) await this.record(object, { ...upload, unusedSince });
+    }
+  }
+
+  private async readWhole(segment: Segment): Promise<Buffer> {
+    const body = await readFile(this.dataset.parts.storage.pathOf(fileOf(segment)));
+    if (crc32(body) !== segment.entry.checksum) throw damaged(segment.name, 'its file fails its checksum');
+    return body;
+  }
+
+  private async record(object: string, upload: Upload | null): Promise<void> {
+    await this.dataset.parts.catalog.write(this.dataset.name, [['uploaded', object, upload]]);
+    if (upload) this.objects.set(object, upload);
+    else this.objects.delete(object);
+  }
+}

@@ -1,0 +1,59 @@
+import * as v from 'valibot';
+import { WakelineError } from '../../shared/errors';
+import type { Replies } from '../../shared/replies';
+import type { Request } from '../../shared/requests';
+import { DEFAULT_MEMORY_BYTES, storeSettings, type StoreSettings } from '../../shared/store';
+import type { Engine } from '../engine/engine';
+import { PrivateFile } from '../engine/store/private-file';
+import { settingsFor } from '../engine/store/settings';
+
+type Chosen = Partial<StoreSettings>;
+
+const chosenSettings = v.partial(v.strictObject(storeSettings));
+
+/** What a store remembers. */
+export class SettingsFile {
+  private readonly file: PrivateFile<unknown>;
+
+  constructor(directory: string) {
+    this.file = new PrivateFile(directory, 'settings.json');
+  }
+
+  get chosen(): Chosen {
+    return check(this.file.read() ?? {}, 'STORE_UNUSABLE', this.file.path);
+  }
+
+  /** `WAKELINE_MEMORY`, in MiB, overrides the preset for one process. */
+  get inForce(): Chosen {
+    const mebibytes = process.env.WAKELINE_MEMORY;
+    const overridden = mebibytes ? { memoryBytes: Number(mebibytes) * 2 ** 20 } : {};
+    return { ...this.chosen, ...check(overridden, 'BAD_REQUEST', 'The memory') };
+  }
+
+  async change(engine: Engine, changes: Request<'settings'>): Promise<Replies['settings']> {
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+    if (given.length > 0) {
+      await this.file.update(() =>
+        Object.fromEntries(
+          Object.entries({ ...this.chosen, ...Object.fromEntries(given) }).filter(
+            ([, value]) => value !== null,
+          ),
+        ),
+      );
+      // The pool keeps its size until the next start.
+      engine.settings = { ...settingsFor(this.inForce), workers: engine.settings.workers };
+    }
+    const { memoryBytes = DEFAULT_MEMORY_BYTES } = this.inForce;
+    const { segmentBytes, segmentRows, cacheBytes, diskCacheBytes } = engine.settings;
+    return {
+      settings: { memoryBytes, segmentBytes, segmentRows, cacheBytes, diskCacheBytes },
+      chosen: this.chosen,
+    };
+  }
+}
+
+function check(settings: unknown, code: 'STORE_UNUSABLE' | 'BAD_REQUEST', subject: string): Chosen {
+  const checked = v.safeParse(chosenSettings, settings);
+  if (checked.success) return checked.output;
+  throw new WakelineError(code, `${subject} is wrong: ${checked.issues[0].message}.`);
+}
