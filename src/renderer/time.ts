@@ -19,6 +19,12 @@ export function spellTime(time: string, zone: string): string {
   return inZone(time, zone).toFormat('d MMMM yyyy, HH:mm:ss');
 }
 
+/** `Fri 5 Jan 2024` for `2024-01-05`, and undefined for any text that is not such a day. */
+export function spellDay(day: string): string | undefined {
+  const time = /^\d{4}-\d\d-\d\d$/.test(day) ? inZone(day, 'UTC') : undefined;
+  return time?.isValid ? time.toFormat('EEE d MMM yyyy') : undefined;
+}
+
 export function formatDay(time: string, zone: string): string {
   return inZone(time, zone).toFormat('yyyy-MM-dd');
 }

@@ -51,6 +51,8 @@ describe.skipIf(!hasChromium)('with a desktop bridge', () => {
           choosePaths: async () => [path],
           chooseSavePath: async (name: string) => `${path}.${name}`,
           pathOf: () => path,
+          onCommand: () => () => {},
+          sharedUrl: async () => null,
         },
       });
     }, file);

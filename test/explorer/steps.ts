@@ -22,12 +22,14 @@ export async function expectMatching(page: Page, count: number): Promise<void> {
   await expectText(page.getByLabel('Matching events'), new RegExp(`^${grouped(count)} `));
 }
 
-export const filterBox = (page: Page) => page.getByRole('textbox', { name: 'Filter' });
+export const filterBox = (page: Page) => page.getByRole('combobox', { name: 'Filter', exact: true });
 
 export const eventRows = (scope: Page | Locator) =>
   scope.getByRole('grid').getByRole('rowgroup').getByRole('row');
 
 export async function applyFilter(page: Page, query: string): Promise<void> {
+  const asText = page.getByRole('button', { name: 'Edit as text' });
+  if ((await asText.getAttribute('aria-pressed')) === 'false') await asText.click();
   await filterBox(page).fill(query);
   await filterBox(page).press('Enter');
 }

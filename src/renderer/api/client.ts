@@ -2,6 +2,7 @@ import type { DesktopBridge } from '../../shared/bridge';
 import { unwrap, WakelineError, type ErrorData } from '../../shared/errors';
 import type { Replies } from '../../shared/replies';
 import type { Method, Params } from '../../shared/requests';
+import { inPageTerms } from './wording';
 
 declare global {
   interface Window {
@@ -18,9 +19,14 @@ export async function call<M extends Method>(
   signal?: AbortSignal,
 ): Promise<Replies[M]> {
   const reply = desktop
-    ? await overBridge(desktop, method, params, signal)
-    : await send('POST', `api/${method}`, params, signal);
-  return reply as Replies[M];
+    ? overBridge(desktop, method, params, signal)
+    : send('POST', `api/${method}`, params, signal);
+  return (await reply.catch(reword)) as Replies[M];
+}
+
+function reword(error: unknown): never {
+  if (error instanceof WakelineError) error.message = inPageTerms(error.message);
+  throw error;
 }
 
 /** A browser never tells a file's path, so the server gets a copy and names a path for it. */
@@ -37,7 +43,7 @@ type Download = Omit<Replies['export'], 'path'> & { download: string };
 
 /** Nor can a browser name a path to write to, so the server keeps the file until it is fetched. */
 export async function exportForDownload(params: Omit<Params<'export'>, 'path'>): Promise<Download> {
-  return (await send('POST', 'exports', params)) as Download;
+  return (await send('POST', 'exports', params).catch(reword)) as Download;
 }
 
 let lastRequestId = 0;

@@ -23,6 +23,7 @@ export function CaseFilterMenu(selection: Selection): ReactNode {
     <Menu
       label="Filter cases"
       className="form-menu"
+      shortcut="c"
       face={
         <>
           <Funnel /> Filter cases

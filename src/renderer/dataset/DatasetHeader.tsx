@@ -10,6 +10,7 @@ import { BlockSpan } from '../values/BlockSpan';
 import { DatasetName } from '../values/DatasetName';
 import { DaySpan } from '../values/DaySpan';
 import { Indexing } from '../values/Indexing';
+import { KindName } from '../values/KindName';
 import { HashToTry } from '../welcome/HashToTry';
 
 /** `children` are the controls that depend on the view. */
@@ -21,7 +22,7 @@ export function DatasetHeader({
   children: ReactNode;
 }): ReactNode {
   const [inSettings, setInSettings] = useState(false);
-  const { chainId, blocks, transactions, lateEvents } = dataset;
+  const { chainId, blocks, lateEvents } = dataset;
   return (
     <>
       <header className="page-title one-line">
@@ -29,13 +30,12 @@ export function DatasetHeader({
           <DatasetName dataset={dataset} />
         </h1>
         <p className="facts ellipsis">
-          {chainId !== null && <span>Chain {chainId}</span>}
+          {chainId !== null && <KindName dataset={dataset} />}
           {blocks !== undefined && (
             <span>
               {plural(blocks, 'block')}: <BlockSpan dataset={dataset} />
             </span>
           )}
-          {transactions !== undefined && <span>{plural(transactions, 'transaction')}</span>}
           {dataset.kind === 'log' && <DaySpan dataset={dataset} />}
           <span>{dataset.zone}</span>
         </p>

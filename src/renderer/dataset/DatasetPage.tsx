@@ -2,8 +2,9 @@ import { Suspense, type ReactNode } from 'react';
 import { hasCode } from '../../shared/errors';
 import type { DatasetSummary } from '../../shared/replies';
 import { useSelected } from '../api/use-reply';
-import { CaseFilterMenu } from '../case-filter/CaseFilterMenu';
 import { ExportMenu } from '../export/ExportMenu';
+import { FilterBar } from '../filter/FilterBar';
+import { SavedViewsMenu } from '../filter/SavedViewsMenu';
 import { formatCount, plural } from '../format';
 import { FoldOffer } from '../perspective/FoldOffer';
 import { OmittedNotice } from '../perspective/OmittedNotice';
@@ -18,14 +19,15 @@ import {
   useRoute,
   type DatasetTab,
 } from '../routes';
+import { useTitle } from '../shell/use-title';
 import { GapsNotice } from '../ui/GapsNotice';
 import { Empty, Loading } from '../ui/State';
+import { useShortcut } from '../ui/use-shortcut';
 import { DatasetHeader } from './DatasetHeader';
 import { FilterProvider } from './filter-context';
-import { FilterBar } from './FilterBar';
 import { syntaxErrorIn } from './query-text';
 import { regroups, type Perspective } from './selection';
-import { SyntaxHelp } from './SyntaxHelp';
+import { StatusLine } from './StatusLine';
 import { TABS } from './tabs';
 import './dataset.css';
 
@@ -42,18 +44,19 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
   const queryError = syntaxError ?? (hasCode(count.error, 'BAD_QUERY') ? count.error : null);
   const counted = queryError ? undefined : count.data;
   const { View, byCase } = TABS[tab];
+  const urlOf = (name: DatasetTab) => urlWith({}, datasetUrl(dataset.name, name));
+  useTitle(TABS[tab].title, dataset.name);
+  useShortcut('123456', (digit) => go(urlOf(DATASET_TABS[Number(digit) - 1])));
 
   return (
-    <FilterProvider dataset={dataset} query={query} onChange={setQuery}>
+    <FilterProvider {...selection} onChange={setQuery}>
       <div className="dataset-page">
         <DatasetHeader dataset={dataset}>
           {dataset.keepsEvents && <PerspectiveMenu {...selection} onChange={setPerspective} />}
+          <SavedViewsMenu dataset={dataset.name} />
           <ExportMenu {...selection} />
         </DatasetHeader>
-        <FilterBar query={query} kind={dataset.kind} error={queryError} onChange={setQuery}>
-          {dataset.keepsEvents && <CaseFilterMenu {...selection} query={queryError ? '' : query} />}
-          <SyntaxHelp dataset={dataset} />
-        </FilterBar>
+        <FilterBar {...selection} error={queryError} />
         {counted && <GapsNotice {...counted} />}
         {counted && byCase && regroups(perspective) && <OmittedNotice {...selection} />}
         {dataset.kind === 'log' && dataset.keepsEvents && (
@@ -65,11 +68,7 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
               {DATASET_TABS.map((name) => {
                 const { title, Icon } = TABS[name];
                 return (
-                  <a
-                    key={name}
-                    href={urlWith({}, datasetUrl(dataset.name, name))}
-                    aria-current={name === tab && 'page'}
-                  >
+                  <a key={name} href={urlOf(name)} aria-current={name === tab && 'page'}>
                     <Icon /> {title}
                   </a>
                 );
@@ -88,6 +87,7 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
             )}
           </Suspense>
         </section>
+        <StatusLine {...selection} />
       </div>
     </FilterProvider>
   );

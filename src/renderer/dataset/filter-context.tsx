@@ -1,6 +1,7 @@
 import { createContext, use, type ReactNode } from 'react';
+import { useReply } from '../api/use-reply';
 import { withTerm, withTermFor } from './query-text';
-import type { Selection } from './selection';
+import { regroups, type Perspective, type Selection } from './selection';
 
 /** The filter that all views share. Each change is one step of the history. */
 export interface SharedFilter {
@@ -10,6 +11,8 @@ export interface SharedFilter {
   /** Puts `term` in place of its terms on `field`. An empty one only removes them. */
   replace: (field: string, term: string) => void;
   set: (query: string) => void;
+  /** Set once per case, so that `add` applies a term on one of them to whole cases. */
+  caseLevelFields: string[];
 }
 
 const FilterContext = createContext<SharedFilter | null>(null);
@@ -23,17 +26,22 @@ export function useAddTerm(): SharedFilter['add'] {
 }
 
 interface Props extends Omit<Selection, 'perspective'> {
+  perspective?: Perspective;
   onChange: (query: string) => void;
   children: ReactNode;
 }
 
 /** Each page that shows values provides it. */
-export function FilterProvider({ dataset, query, onChange, children }: Props): ReactNode {
+export function FilterProvider({ dataset, query, perspective = {}, onChange, children }: Props): ReactNode {
+  const hasOwnCases = dataset.kind === 'log' && dataset.keepsEvents && !regroups(perspective);
+  const found = useReply('caseLevelFields', dataset, {}, hasOwnCases).data?.fields;
+  const caseLevelFields = (hasOwnCases && found) || [];
   const filter: SharedFilter = {
     query,
-    add: (term) => onChange(withTerm(query, term, dataset.fields)),
+    add: (term) => onChange(withTerm(query, term, dataset.fields, caseLevelFields)),
     replace: (field, term) => onChange(withTermFor(query, field, term, dataset.fields)),
     set: onChange,
+    caseLevelFields,
   };
   return <FilterContext value={filter}>{children}</FilterContext>;
 }

@@ -4,7 +4,7 @@ import { BlockLink } from '../values/BlockLink';
 import { FilterIcon } from '../values/FilterIcon';
 import { TransactionLink } from '../values/TransactionLink';
 import { TypeLabel } from '../values/TypeLabel';
-import { Arguments } from './Arguments';
+import { ArgumentCells } from './ArgumentCells';
 import type { Columns } from './columns';
 import type { ChainEvent } from './event-kinds';
 
@@ -24,9 +24,7 @@ export function ChainCells({ dataset, event, columns }: Props): ReactNode {
       <div role="gridcell">
         <Address value={event.address} field="address" short />
       </div>
-      <div role="gridcell">
-        <Arguments event={event} />
-      </div>
+      <ArgumentCells event={event} names={columns.args} />
       {columns.within !== 'transaction' && (
         <div role="gridcell">
           <TransactionLink

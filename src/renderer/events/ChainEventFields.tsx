@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Field } from '../ui/Field';
 import { Address } from '../values/Address';
+import { Argument } from '../values/Argument';
 import { BlockLink } from '../values/BlockLink';
 import { Bytes } from '../values/Bytes';
 import { CopyButton } from '../values/CopyButton';
@@ -9,7 +10,7 @@ import { Felt } from '../values/Felt';
 import { FilterIcon } from '../values/FilterIcon';
 import { Topic } from '../values/Topic';
 import { TransactionLink } from '../values/TransactionLink';
-import type { ChainEvent } from './event-kinds';
+import { argumentNames, isDecoded, type ChainEvent } from './event-kinds';
 
 interface Props {
   dataset: string;
@@ -44,8 +45,17 @@ export function ChainEventFields({ dataset, event, id }: Props): ReactNode {
         <Field name="Contract">
           <Address value={event.address} field="address" />
         </Field>
+        {isDecoded(event) &&
+          argumentNames(event).map((name) => (
+            <Field key={name} name={name} note={event.argTypes?.[name]}>
+              <Argument event={event} name={name} />
+            </Field>
+          ))}
       </dl>
-      <RawFields event={event} />
+      <details open={argumentNames(event).length === 0}>
+        <summary className="muted">Raw</summary>
+        <RawFields event={event} />
+      </details>
     </>
   );
 }
@@ -74,7 +84,7 @@ function RawFields({ event }: { event: ChainEvent }): ReactNode {
       ))}
       {event.data.map((felt, position) => (
         <Field key={position} name={`Data ${position}`}>
-          <Felt value={felt} field="data" />
+          <Felt value={felt} field={`data${position}`} />
         </Field>
       ))}
     </dl>

@@ -1,10 +1,13 @@
+import { grouped } from '../../shared/amounts';
 import type { Attribute, LogEvent } from '../../shared/log';
 import type { DatasetSummary, Event } from '../../shared/replies';
 import { attributeText } from '../values/AttributeValue';
-import { isLogEvent } from './event-kinds';
+import { argumentNames, isDecoded, isLogEvent } from './event-kinds';
 
 /** The details panel has the rest. */
 const MAX_ATTRIBUTES = 60;
+const SPARE_COLUMNS = 1;
+const HEX_CHARACTERS = 15;
 const CHARACTER_WIDTH = 7.4;
 
 export type Within = 'block' | 'transaction';
@@ -16,13 +19,17 @@ export interface Columns {
   widths: string;
   within?: Within;
   attributes: Attribute[];
+  /** The arguments that have a column each. With none, they all share one. */
+  args: string[];
 }
 
 type Column = [heading: string, width: string];
 
 /** Sized by the first events, so that columns stay put while more are loaded. */
 export function columnsOf(dataset: DatasetSummary, sample: Event[], within?: Within): Columns {
-  return dataset.kind === 'log' ? logColumns(dataset, sample.filter(isLogEvent)) : chainColumns(within);
+  return dataset.kind === 'log'
+    ? logColumns(dataset, sample.filter(isLogEvent))
+    : chainColumns(sample, within);
 }
 
 function layout(columns: Column[]): Pick<Columns, 'headings' | 'widths'> {
@@ -32,16 +39,35 @@ function layout(columns: Column[]): Pick<Columns, 'headings' | 'widths'> {
   };
 }
 
-function chainColumns(within?: Within): Columns {
+/** Arguments get columns where the events are alike enough for few columns to hold them all. */
+function argumentColumns(sample: Event[]): Column[] {
+  const decoded = sample.filter(isDecoded);
+  const names = [...new Set(decoded.flatMap(argumentNames))];
+  const most = Math.max(0, ...decoded.map((event) => argumentNames(event).length));
+  if (decoded.length < sample.length / 2 || names.length > most + SPARE_COLUMNS) return [];
+  return names.map((name) => {
+    const texts = decoded.map(({ args = {}, tokenAmounts }) => {
+      const value = Object.hasOwn(args, name) ? args[name] : '';
+      if (typeof value !== 'string') return JSON.stringify(value);
+      if (value.startsWith('0x')) return 'x'.repeat(HEX_CHARACTERS);
+      // An unlimited allowance should not size the column.
+      return value.length > 70 ? '' : grouped(value) + (tokenAmounts?.includes(name) ? ' raw' : '');
+    });
+    return [name, `minmax(${widthFor([name, ...texts], 250)}, 1fr)`];
+  });
+}
+
+function chainColumns(sample: Event[], within?: Within): Columns {
+  const args = argumentColumns(sample);
   const columns: Column[] = [
     within ? ['Index', '72px'] : ['Time', '166px'],
     ['Event', '140px'],
     ['Contract', '134px'],
-    ['Arguments', 'minmax(400px, 1fr)'],
+    ...(args.length > 0 ? args : [['Arguments', 'minmax(400px, 1fr)'] as Column]),
   ];
   if (within !== 'transaction') columns.push(['Transaction', '132px']);
   if (!within) columns.push(['Block', '108px']);
-  return { ...layout(columns), within, attributes: [] };
+  return { ...layout(columns), within, attributes: [], args: args.map(([name]) => name) };
 }
 
 function widthFor(texts: (string | undefined)[], most: number, padding = 20): string {
@@ -65,5 +91,5 @@ function logColumns(dataset: DatasetSummary, sample: LogEvent[]): Columns {
     ['Activity', widthFor(['Activity', ...sample.map(({ label }) => label)], 420)],
     ...shown.map(({ attribute: { name }, texts }): Column => [name, widthFor([name, ...texts], 260)]),
   ]);
-  return { headings, widths: `${widths} 1fr`, attributes: shown.map(({ attribute }) => attribute) };
+  return { headings, widths: `${widths} 1fr`, args: [], attributes: shown.map(({ attribute }) => attribute) };
 }

@@ -10,8 +10,12 @@ export function isLogEvent(event: Event): event is LogEvent {
   return 'attributes' in event;
 }
 
-export function isChainEvent(event: Event): event is ChainEvent {
-  return !isLogEvent(event);
+export function isDecoded(event: Event): event is EvmEvent {
+  return 'args' in event && event.args !== undefined;
+}
+
+export function argumentNames(event: Event): string[] {
+  return isDecoded(event) ? Object.keys(event.args!) : [];
 }
 
 export function indexOf(event: ChainEvent): number {

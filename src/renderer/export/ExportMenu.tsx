@@ -1,8 +1,9 @@
 import { Download } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, useRef, type ReactNode } from 'react';
 import { hasCode } from '../../shared/errors';
 import { useJob } from '../api/use-job';
 import type { Selection } from '../dataset/selection';
+import { useCommand } from '../desktop/use-command';
 import { formatBytes } from '../format';
 import { Dialog } from '../ui/Dialog';
 import { JobProgress } from '../ui/JobProgress';
@@ -36,6 +37,8 @@ const GROUPS: { title: string; needsEvents?: boolean; formats: [ExportFormat, st
 export function ExportMenu(selection: Selection): ReactNode {
   const { start, cancel, job, outcome } = useJob((format: ExportFormat, id) => save(selection, format, id));
   const { data: saved, error, isPending, reset } = outcome;
+  const button = useRef<HTMLButtonElement>(null);
+  useCommand('export', () => button.current?.click());
   const failure = hasCode(error, 'CANCELLED') ? null : error;
 
   return (
@@ -43,6 +46,8 @@ export function ExportMenu(selection: Selection): ReactNode {
       <Menu
         label="Export"
         className="export-menu"
+        shortcut="e"
+        buttonRef={button}
         face={
           <>
             <Download /> Export

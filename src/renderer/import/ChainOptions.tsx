@@ -5,7 +5,7 @@ export function readChainOptions(form: FormData): Omit<ImportOptions, 'dataset'>
   const text = (name: string) => (form.get(name) as string | null)?.trim() ?? '';
   const [from, to] = text('covers').split('..').map(Number);
   return {
-    ...(text('chainId') && { chainId: Number(text('chainId')) }),
+    ...(text('chainId') && { chainId: Number(text('chainId')) || text('chainId') }),
     ...(text('covers') && { covers: [from, to] }),
     ...(text('address') && { address: text('address') }),
     skipBadRows: form.has('skipBadRows'),
@@ -18,12 +18,17 @@ export function ChainOptions({ kind }: { kind: 'evm' | 'starknet' }): ReactNode 
     <details onInvalid={({ currentTarget }) => (currentTarget.open = true)}>
       <summary>Options</summary>
       <div className="form-grid">
+        <label className="labelled">
+          Chain id
+          <input
+            name="chainId"
+            type={kind === 'evm' ? 'number' : 'text'}
+            min={1}
+            placeholder="From the files"
+          />
+        </label>
         {kind === 'evm' && (
           <>
-            <label className="labelled">
-              Chain id
-              <input name="chainId" type="number" min={1} placeholder="From the files" />
-            </label>
             <label className="labelled">
               Blocks whose logs are complete
               <input

@@ -1,9 +1,10 @@
 import { createContext, use, useState, type ReactNode } from 'react';
+import { useCommand } from '../desktop/use-command';
 import { Dialog } from '../ui/Dialog';
 import { JobProgress } from '../ui/JobProgress';
 import { ImportForm } from './ImportForm';
 import { ImportResult } from './ImportResult';
-import { fromDrop, type Source } from './sources';
+import { fromDrop, fromPath, type Source } from './sources';
 import { keepUploads } from './uploads';
 import { useFileDrop } from './use-file-drop';
 import { useImportJob } from './use-import-job';
@@ -28,12 +29,20 @@ export function ImportProvider({ children }: { children: ReactNode }): ReactNode
     void keepUploads(next ?? []);
   }
 
-  const dragging = useFileDrop((transfer) => {
+  function take(arriving: Promise<Source[]>): void {
     if (outcome.isPending) return;
     const kept = outcome.isIdle ? (sources ?? []) : [];
-    show(kept);
-    fromDrop(transfer).then((dropped) => setSources([...kept, ...dropped]), setDropError);
-  });
+    arriving.then(
+      (dropped) => show([...kept, ...dropped]),
+      (error: Error) => {
+        show(kept);
+        setDropError(error);
+      },
+    );
+  }
+
+  const dragging = useFileDrop((transfer) => take(fromDrop(transfer)));
+  useCommand('open', (paths) => take(Promise.resolve(paths.map(fromPath))));
   const close = () => show(undefined);
 
   return (

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { ImportReport, Replies } from '../../shared/replies';
 import { useDatasets } from '../api/datasets';
+import { inPageTerms } from '../api/wording';
 import { UndoButton } from '../datasets/UndoButton';
 import { formatCount, plural } from '../format';
 import { datasetUrl, go } from '../routes';
@@ -57,7 +58,8 @@ export function ImportResult({ report, onClose }: { report: ImportReport; onClos
       <GapsNotice gaps={report.gaps} partial={report.partial} />
       {report.notices.map(({ message, count }) => (
         <Notice key={message} tone="info">
-          {message} {count > 1 && <span className="muted">({formatCount(count - 1)} more like it)</span>}
+          {inPageTerms(message)}{' '}
+          {count > 1 && <span className="muted">({formatCount(count - 1)} more like it)</span>}
         </Notice>
       ))}
       <footer>

@@ -21,8 +21,10 @@ const ROLES = {
 type Role = keyof typeof ROLES;
 const ROLE_NAMES = Object.keys(ROLES) as Role[];
 
-function queriesOf({ fields }: DatasetSummary, address: string): Record<Role, string> {
-  const places = fields.filter((field) => /^(topic|key)[1-9]\d*$/.test(field));
+function queriesOf({ kind, fields }: DatasetSummary, address: string): Record<Role, string> {
+  const places = fields.filter((field) =>
+    (kind === 'evm' ? /^topic[1-3]$/ : /^(key[1-9]\d*|data)$/).test(field),
+  );
   return {
     emitted: termText('address', address),
     mentioned: places.map((field) => termText(field, address)).join(' OR '),

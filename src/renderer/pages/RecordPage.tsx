@@ -25,6 +25,7 @@ export function RecordPage({ title, within = [], tools, children }: Props): Reac
     <FilterProvider
       dataset={dataset}
       query=""
+      perspective={perspectiveIn(params)}
       onChange={(query) => go(datasetUrl(dataset.name, 'events', query, perspectiveIn(params)))}
     >
       <div className="page">

@@ -23,7 +23,7 @@ export function PerspectiveMenu({ dataset, perspective, onChange }: Props): Reac
 
   const face = (
     <>
-      <span className="muted">Perspective</span>
+      <span className="muted when-wide">Perspective</span>
       <span className="ellipsis perspective-name">
         {caseByType ? 'By type' : fieldName(dataset, caseField)}
         {foldCase && ' (folded)'} · {fieldName(dataset, activity)}
@@ -32,7 +32,7 @@ export function PerspectiveMenu({ dataset, perspective, onChange }: Props): Reac
     </>
   );
   return (
-    <Menu label="Perspective" className="form-menu" face={face}>
+    <Menu label="Perspective" className="form-menu" shortcut="p" face={face}>
       {() => (
         <>
           <Select

@@ -30,9 +30,16 @@ const CASE_NAMES = new Map(
 );
 
 export function fieldName({ kind }: DatasetSummary, field: string): string {
-  return (kind === 'log' ? LOG_NAMES : CHAIN_NAMES).get(field) ?? CASE_NAMES.get(field) ?? field;
+  return (
+    (kind === 'log' ? LOG_NAMES : CHAIN_NAMES).get(field) ??
+    CASE_NAMES.get(field) ??
+    field.replace(kind === 'log' ? /^attr\./ : /^arg\./, '')
+  );
 }
 
 export function fieldOptions(dataset: DatasetSummary, fields: string[]): Option[] {
-  return fields.map((field) => [field, fieldName(dataset, field)]);
+  return fields.map((field) => [
+    field,
+    fieldName(dataset, field) + (dataset.kind !== 'log' && field.startsWith('arg.') ? ' (argument)' : ''),
+  ]);
 }

@@ -24,7 +24,9 @@ export function SearchBox(): ReactNode {
   function moveAmongResults(event: KeyboardEvent<HTMLElement>): void {
     if (event.key === 'Escape') {
       dismiss();
-      focus();
+      // Out of the box, single keys are shortcuts.
+      if (text) focus();
+      else input.current?.blur();
     } else if (event.key === 'ArrowDown' || event.key === 'ArrowUp') {
       event.preventDefault();
       const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input, a')];

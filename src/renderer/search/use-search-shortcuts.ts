@@ -1,15 +1,13 @@
 import { useEffect, useEffectEvent } from 'react';
-
-function isForTextOrDialog({ target }: Event): boolean {
-  return target instanceof Element && target.closest('input:not([type=range]), select, dialog') !== null;
-}
+import { useCommand } from '../desktop/use-command';
+import { isForTextOrDialog, useShortcut } from '../ui/use-shortcut';
 
 /** `/` and Ctrl-K or Cmd-K focus the search box, and a paste that nothing else takes is searched for. */
 export function useSearchShortcuts(focus: () => void, search: (text: string) => void): void {
+  useShortcut('/', focus);
+  useCommand('search', focus);
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const { key, ctrlKey, metaKey } = event;
-    const wanted = ctrlKey || metaKey ? key.toLowerCase() === 'k' : key === '/' && !isForTextOrDialog(event);
-    if (!wanted) return;
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 'k') return;
     event.preventDefault();
     focus();
   });

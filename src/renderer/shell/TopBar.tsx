@@ -1,14 +1,22 @@
 import { ArrowLeft, ArrowRight, Import } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCommand } from '../desktop/use-command';
 import { useOpenImport } from '../import/ImportProvider';
 import logo from '../logo.svg?no-inline';
-import { HOME_URL } from '../routes';
+import { go, HOME_URL } from '../routes';
 import { SearchBox } from '../search/SearchBox';
 import { IconButton } from '../ui/IconButton';
+import { useShortcut } from '../ui/use-shortcut';
 import { DatasetSwitcher } from './DatasetSwitcher';
+import { ShortcutsButton } from './ShortcutsButton';
 
 export function TopBar(): ReactNode {
   const openImport = useOpenImport();
+  useShortcut('i', openImport);
+  useShortcut('d', () => go(HOME_URL));
+  useCommand('datasets', () => go(HOME_URL));
+  useCommand('back', () => history.back());
+  useCommand('forward', () => history.forward());
   return (
     <header className="top-bar">
       <a className="brand" href={HOME_URL} title="All datasets">
@@ -23,6 +31,7 @@ export function TopBar(): ReactNode {
       <button className="button" onClick={openImport}>
         <Import /> Import
       </button>
+      <ShortcutsButton />
     </header>
   );
 }

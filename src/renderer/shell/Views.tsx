@@ -11,9 +11,11 @@ import { HOME_URL, useRoute, wholeNumberIn } from '../routes';
 import { Empty } from '../ui/State';
 import { DatasetScope } from '../values/DatasetScope';
 import { WelcomePage } from '../welcome/WelcomePage';
+import { useStaleRestoration } from './last-view';
 
 export function Views({ datasets }: { datasets: DatasetSummary[] }): ReactNode {
   const route = useRoute();
+  if (useStaleRestoration(datasets)) return null;
   if (datasets.length === 0) return <WelcomePage />;
   if (!route.dataset) return <DatasetsPage datasets={datasets} />;
 

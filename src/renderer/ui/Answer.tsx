@@ -11,6 +11,15 @@ interface Props<T> {
 export function Answer<T>({ query, children }: Props<T>): ReactNode {
   if (hasCode(query.error, 'NO_EVENTS'))
     return <Empty title="The raw log is off">{query.error?.message}</Empty>;
+  if (hasCode(query.error, 'CANCELLED')) {
+    return (
+      <Empty title="The query was cancelled">
+        <button className="link" onClick={() => void query.refetch()}>
+          Run it again
+        </button>
+      </Empty>
+    );
+  }
   if (query.error) return <Failure error={query.error} retry={query.refetch} />;
   if (query.data === undefined) return <Loading />;
   return (

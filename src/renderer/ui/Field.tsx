@@ -3,10 +3,20 @@ import { Unknown } from '../values/Unknown';
 import './ui.css';
 
 /** One entry of a `<dl className="fields">`. */
-export function Field({ name, children }: { name: string; children: ReactNode }): ReactNode {
+export function Field({
+  name,
+  note,
+  children,
+}: {
+  name: string;
+  note?: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div>
-      <dt>{name}</dt>
+      <dt>
+        {name} {note && <code>{note}</code>}
+      </dt>
       <dd>{children ?? <Unknown />}</dd>
     </div>
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { shortHex } from '../format';
 import { addressUrl } from '../routes';
 import { CopyButton } from './CopyButton';
-import { useDataset } from './DatasetScope';
+import { useAddressLabels, useDataset } from './DatasetScope';
 import { FilterIcon } from './FilterIcon';
 import { FilterValue } from './FilterValue';
 import { Unknown } from './Unknown';
@@ -16,32 +16,43 @@ interface Props {
   short?: boolean;
   /** Short, yet a link. */
   linked?: boolean;
+  /** Of a short one. By default -1, since a table's details panel offers its values to the keyboard. */
+  tabIndex?: number;
 }
 
-export function Address({ value, field, short, linked }: Props): ReactNode {
+export function Address({ value, field, short, linked, tabIndex = -1 }: Props): ReactNode {
   const dataset = useDataset();
+  const label = useAddressLabels().get(value ?? '')?.name;
   if (value === null) return <Unknown />;
   const href = addressUrl(dataset.name, value);
-  const name = <code>{short ? shortHex(value) : value}</code>;
+  const name =
+    short && label ? (
+      <span className="address-label">{label}</span>
+    ) : (
+      <code>{short ? shortHex(value) : value}</code>
+    );
   if (short && !linked && field) {
     return (
       <span className="address">
-        <FilterValue field={field} value={value} tabIndex={-1}>
+        <FilterValue field={field} value={value} tabIndex={tabIndex}>
           {name}
         </FilterValue>
-        <a className="side-icon" href={href} tabIndex={-1} title="Open this address">
+        <a className="side-icon" href={href} tabIndex={tabIndex} title="Open this address">
           <ArrowUpRight />
         </a>
       </span>
     );
   }
   return (
-    <span className={short ? 'address' : 'hex'}>
-      <a href={href} title={value}>
-        {name}
-      </a>
-      {!short && field && <FilterIcon field={field} value={value} />}
-      {!short && <CopyButton text={value} what="address" />}
-    </span>
+    <>
+      {!short && label && <span className="address-label named">{label}</span>}
+      <span className={short ? 'address' : 'hex'}>
+        <a href={href} title={value}>
+          {name}
+        </a>
+        {!short && field && <FilterIcon field={field} value={value} />}
+        {!short && <CopyButton text={value} what="address" />}
+      </span>
+    </>
   );
 }

@@ -1,8 +1,15 @@
 import { createContext, use, type ReactNode } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
+import { useLabels, type Labels } from '../annotations/use-labels';
 import { ZoneContext } from './Timestamp';
 
 const DatasetContext = createContext<DatasetSummary | null>(null);
+
+const LabelsContext = createContext<Labels>(new Map());
+
+export function useAddressLabels(): Labels {
+  return use(LabelsContext);
+}
 
 export function useDataset(): DatasetSummary {
   return use(DatasetContext)!;
@@ -18,7 +25,9 @@ export function DatasetScope({
 }): ReactNode {
   return (
     <DatasetContext value={dataset}>
-      <ZoneContext value={dataset.zone}>{children}</ZoneContext>
+      <LabelsContext value={useLabels(dataset)}>
+        <ZoneContext value={dataset.zone}>{children}</ZoneContext>
+      </LabelsContext>
     </DatasetContext>
   );
 }

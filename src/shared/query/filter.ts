@@ -32,7 +32,7 @@ export function termText(field: string, value: string): string {
   return `${fieldText(field)}:${valueText(value)}`;
 }
 
-function fieldText(field: string): string {
+export function fieldText(field: string): string {
   return /^[a-z][\w.]*$/i.test(field) && field !== 'has' ? field : quoted(field);
 }
 

@@ -10,6 +10,7 @@ const BY_KIND = {
     'address:0xc02a…': 'Emitted by this contract',
     '0xc02a…': 'This address as the emitter or in a topic',
     'block:100..200': 'A range, with both ends; also >, >=, <, <=',
+    'arg.value:>1e18': 'An argument, raw; or in a labelled token’s units: >1000USDC',
     'data:0x00ff*': 'Starts with',
     'has:topic3': 'The field is there',
   },
@@ -47,10 +48,6 @@ const WHOLE_CASES = {
 };
 
 export function SyntaxHelp({ dataset }: { dataset: DatasetSummary }): ReactNode {
-  // Most attributes need no prefix, and are listed once.
-  const fields = dataset.fields.filter(
-    (field) => !field.startsWith('attr.') || dataset.attributes.some((one) => one.field === field),
-  );
   const list = (examples: Record<string, string>) => (
     <dl className="fields">
       {Object.entries(examples).map(([example, meaning]) => (
@@ -64,11 +61,8 @@ export function SyntaxHelp({ dataset }: { dataset: DatasetSummary }): ReactNode 
     <Menu
       label="Syntax help"
       className="syntax-help"
-      face={
-        <>
-          <CircleQuestionMark /> Syntax
-        </>
-      }
+      buttonClassName="icon-button"
+      face={<CircleQuestionMark />}
     >
       {() => (
         <>
@@ -76,10 +70,6 @@ export function SyntaxHelp({ dataset }: { dataset: DatasetSummary }): ReactNode 
           <hr />
           <small>Whole cases. Each test sees the events that the terms to its left selected.</small>
           {list(WHOLE_CASES)}
-          <hr />
-          <p>
-            Fields: <code>{fields.join(', ')}</code>
-          </p>
         </>
       )}
     </Menu>

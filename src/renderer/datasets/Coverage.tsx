@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import { intersect, sizeOf } from '../../shared/ranges';
+import type { DatasetSummary } from '../../shared/replies';
+import { useReply } from '../api/use-reply';
+import { formatCount, plural } from '../format';
+import { BlockSpan } from '../values/BlockSpan';
+
+/** The blocks from the first to the last, with those marked whose events may be missing. */
+export function Coverage({ dataset }: { dataset: DatasetSummary }): ReactNode {
+  const { firstBlock, lastBlock, finalized } = dataset;
+  const { data, error } = useReply('count', dataset, {});
+  if (firstBlock === null || lastBlock === null) return <span className="muted">No blocks</span>;
+  const span = lastBlock - firstBlock + 1;
+  const gaps = intersect(data?.gaps ?? [], [[firstBlock, lastBlock]]);
+  const whole = span - sizeOf(gaps);
+  return (
+    <>
+      <BlockSpan dataset={dataset} />
+      <svg className="coverage" viewBox={`0 0 ${span} 1`} preserveAspectRatio="none" aria-hidden>
+        {data && <rect width={span} height={1} />}
+        {gaps.map(([from, to]) => (
+          <rect key={from} className="gap" x={from - firstBlock} width={to - from + 1} height={1} />
+        ))}
+      </svg>
+      <small>
+        {error?.message}
+        {data && `All events of ${whole < span ? `${formatCount(whole)} of ` : ''}${plural(span, 'block')}`}
+        {finalized && `, final to ${formatCount(finalized.number)}`}
+      </small>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { Settings, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { DatasetSummary } from '../../shared/replies';
+import { formatBytes, formatCount, formatShare, plural } from '../format';
+import { datasetUrl } from '../routes';
+import { Field } from '../ui/Field';
+import { IconButton } from '../ui/IconButton';
+import { DatasetName } from '../values/DatasetName';
+import { DaySpan } from '../values/DaySpan';
+import { KindName } from '../values/KindName';
+import { Coverage } from './Coverage';
+import { DeleteDialog } from './DeleteDialog';
+import { describeRetention, RetentionDialog } from './RetentionDialog';
+import { SettingsDialog } from './SettingsDialog';
+
+const DIALOGS = { settings: SettingsDialog, retention: RetentionDialog, delete: DeleteDialog };
+
+export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode {
+  const { name, events, blocks, transactions, bytes, indexed, indexing, keepsEvents } = dataset;
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
+  const OpenDialog = dialog && DIALOGS[dialog];
+  return (
+    <section className="card dataset-card" aria-label={name}>
+      <header>
+        <h2>
+          <a href={datasetUrl(name)}>
+            <DatasetName dataset={dataset} />
+          </a>
+        </h2>
+        <p className="facts ellipsis">
+          <KindName dataset={dataset} />
+          {dataset.firstTime && <DaySpan dataset={dataset} />}
+        </p>
+        <div className="row tight end">
+          <IconButton icon={Settings} label={`Settings of ${name}`} onClick={() => setDialog('settings')} />
+          <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setDialog('delete')} />
+        </div>
+      </header>
+      <dl>
+        <Field name="Events">
+          <strong>{formatCount(events)}</strong>
+          {transactions !== undefined && <small>in {plural(transactions, 'transaction')}</small>}
+          {dataset.kind === 'log' && <small>with {plural(dataset.attributes.length, 'attribute')}</small>}
+        </Field>
+        {blocks === undefined ? (
+          <Field name="Latest import">
+            <span className="ellipsis">{dataset.lastImport?.files.join(', ') ?? 'None to undo'}</span>
+            {dataset.lastImport && <small>{plural(dataset.lastImport.events, 'event')}</small>}
+          </Field>
+        ) : (
+          <Field name="Coverage">
+            <Coverage dataset={dataset} />
+          </Field>
+        )}
+        <Field name="Index">
+          {indexed < 1 ? `${formatShare(indexed, 1)} of events` : indexing ? 'Tidying up' : 'Ready'}
+          {indexed < 1 && (
+            <progress
+              aria-label="Progress of the index"
+              title="Answers are complete meanwhile, only slower"
+              value={indexed}
+            />
+          )}
+        </Field>
+        <Field name="Size">
+          {formatBytes(bytes)}
+          {keepsEvents && events > 0 && <small>{formatBytes(bytes / events)} an event</small>}
+        </Field>
+        <Field name="Keeps">
+          {keepsEvents ? (
+            <button className="link" title="Change what it keeps" onClick={() => setDialog('retention')}>
+              {describeRetention(dataset.retention)}
+            </button>
+          ) : (
+            'Counters only'
+          )}
+        </Field>
+      </dl>
+      {OpenDialog && <OpenDialog dataset={dataset} onClose={() => setDialog(undefined)} />}
+    </section>
+  );
+}
