@@ -45,8 +45,7 @@ contract Token {
 
 export const TRANSFER_TOPIC = '0xddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef';
 export const hex = (number: number) => `0x${number.toString(16)}`;
-/** A number as a topic. */
-export const word = (number: number) => `0x${number.toString(16).padStart(64, '0')}`;
+export { word } from './records';
 
 let compiled;
 

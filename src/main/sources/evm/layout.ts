@@ -68,6 +68,9 @@ const DETAILS: Record<RowKind, Record<string, [ValueType, ...string[]]>> = {
     gasUsed: ['count', 'receiptgasused'],
     cumulativeGasUsed: ['count', 'receiptcumulativegasused'],
     effectiveGasPrice: ['amount', 'receipteffectivegasprice'],
+    v: ['count'],
+    r: ['amount'],
+    s: ['amount'],
   },
   log: {},
 };

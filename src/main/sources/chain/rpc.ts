@@ -1,0 +1,99 @@
+import { isObject } from '../files/json-document';
+import { httpError, Overloaded, textOf, TooMuch, Unexpected, type Endpoint } from './endpoint';
+import { parseJson } from './replies';
+import { RpcError } from './rpc-error';
+
+const LARGEST_BATCH = 64;
+/** A batch grows by one call after so many requests without trouble. */
+const SUCCESSES_TO_GROW = 4;
+
+export type Call = [method: string, ...params: unknown[]];
+
+/** A JSON-RPC client that finds out how large a batch the server takes. */
+export class Rpc {
+  private batchSize = LARGEST_BATCH;
+  private batchLimit = LARGEST_BATCH;
+
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly route = '',
+  ) {}
+
+  /** For each call its result, or its `RpcError`. */
+  async settle(calls: Call[]): Promise<unknown[]> {
+    const outcomes = new Map<number, unknown>();
+    while (outcomes.size < calls.length) await this.endpoint.persist(() => this.sendSome(calls, outcomes));
+    return calls.map((_, id) => outcomes.get(id));
+  }
+
+  async call(...call: Call): Promise<unknown> {
+    const [outcome] = await this.settle([call]);
+    if (outcome instanceof RpcError) throw outcome;
+    return outcome;
+  }
+
+  /** Sends one request. A call that failed only for being part of it stays open, for a smaller one. */
+  private async sendSome(calls: Call[], outcomes: Map<number, unknown>): Promise<void> {
+    const ids = [...calls.keys()].filter((id) => !outcomes.has(id)).slice(0, Math.floor(this.batchSize));
+    const isBatch = ids.length > 1;
+    const half = Math.max(1, ids.length >> 1);
+    const shrink = (): void => void (this.batchSize = Math.min(this.batchSize, half));
+    let answers: Map<number, unknown>;
+    try {
+      answers = await this.send(calls, ids);
+    } catch (error) {
+      // Rates are counted in calls, so a large batch may never be let through.
+      if (isBatch && (error instanceof Overloaded || error instanceof TooMuch)) shrink();
+      if (isBatch && error instanceof TooMuch) return;
+      throw error;
+    }
+
+    let overload: RpcError | undefined;
+    for (const id of ids) {
+      const answer = answers.get(id);
+      const trouble = answer instanceof RpcError ? answer.trouble : undefined;
+      if (answer instanceof RpcError && trouble === 'rate') overload = answer;
+      else if (isBatch && (!answers.has(id) || trouble === 'batch'))
+        this.batchLimit = Math.min(this.batchLimit, half);
+      // Too many logs are the range's fault, which the caller mends.
+      else if (!isBatch || trouble !== 'results' || calls[id][0] === 'eth_getLogs') outcomes.set(id, answer);
+    }
+    if (ids.every((id) => outcomes.has(id)))
+      this.batchSize = Math.min(this.batchSize + 1 / SUCCESSES_TO_GROW, this.batchLimit);
+    else if (isBatch) shrink();
+    if (overload) throw new Overloaded(overload.said);
+  }
+
+  /** By id. A batch that is refused whole gets no answers, unless it is for its rate. */
+  private async send(calls: Call[], ids: number[]): Promise<Map<number, unknown>> {
+    const requests = ids.map((id) => {
+      const [method, ...params] = calls[id];
+      return { jsonrpc: '2.0', id: id + 1, method, params };
+    });
+    const reply = await this.endpoint.open(this.route, ids.length > 1 ? requests : requests[0]);
+    const text = await textOf(reply);
+    const json = parseJson(text);
+    const replies = [json]
+      .flat()
+      .filter((each) => isObject(each) && ('result' in each || isRpcError(each.error)));
+    if (replies.length === 0 || reply.status === 401) {
+      const error = httpError(reply.status, text);
+      if (ids.length > 1 && error instanceof Unexpected) return new Map();
+      throw error;
+    }
+    const answers = new Map<number, unknown>();
+    for (const { id, result, error } of replies.filter(isObject)) {
+      const index = ids.length > 1 ? Number(id) - 1 : ids[0];
+      const answer = error == null ? result : new RpcError(calls[index]?.[0] ?? 'a batch', error);
+      if (ids.includes(index)) answers.set(index, answer);
+      else if (answer instanceof RpcError && answer.trouble === 'rate')
+        for (const each of ids) answers.set(each, answer);
+    }
+    return answers;
+  }
+}
+
+/** Other servers also send an `error`, but with no number for a code. */
+function isRpcError(error: unknown): boolean {
+  return isObject(error) && typeof error.code === 'number';
+}
