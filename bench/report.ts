@@ -37,8 +37,8 @@ async function measure<Term>(
 
 /** Prints a Markdown table, a row at a time. */
 export class Report {
-  constructor(title: string) {
-    console.log(`\n${title}\n\n| Work | Wakeline | DuckDB | Ratio |\n| --- | --: | --: | --: |`);
+  constructor(title: string, rival = 'DuckDB') {
+    console.log(`\n${title}\n\n| Work | Wakeline | ${rival} | Ratio |\n| --- | --: | --: | --: |`);
   }
 
   row(work: string, ours: number, theirs: number, unit: string): void {

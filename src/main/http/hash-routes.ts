@@ -10,7 +10,12 @@ interface HashRoute {
   Params: { dataset: string; hash: string };
 }
 
-const digitsOf = (hash: string): string => hash.trim().toLowerCase().replace(/^0x/, '');
+/** A Starknet hash may come with or without its leading zeros. */
+const digitsOf = (hash: string): string =>
+  hash
+    .trim()
+    .toLowerCase()
+    .replace(/^(0x)?0*/, '');
 
 async function findByHash(
   service: Service,

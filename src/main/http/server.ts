@@ -10,6 +10,7 @@ import { addEventRoutes } from './event-routes';
 import { gate } from './gate';
 import { addHashRoutes } from './hash-routes';
 import { limitWork, MAX_BODY_BYTES } from './limits';
+import { addOpenApiRoute } from './openapi-route';
 import { sendError } from './replies';
 import { takeBodiesAsText } from './requests';
 import { addRpcRoute } from './rpc-route';
@@ -51,6 +52,7 @@ export async function openHttpDoor(service: Service, secret: string, port: numbe
   addApiRoutes(app, service);
   addEventRoutes(app, service);
   addHashRoutes(app, service);
+  addOpenApiRoute(app);
   void app.register(async (scope) => {
     takeBodiesAsText(scope);
     addRpcRoute(scope, service);

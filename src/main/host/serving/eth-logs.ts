@@ -47,15 +47,13 @@ function topicTests(topics: unknown): Predicate[] {
   const positions = asList(topics).map(asList);
   if (positions.length > TOPICS.length || positions.some(({ length }) => length > MAX_ALTERNATIVES))
     throw badArgument(0, 'exceed max topics');
-  return positions.map((listed, at) => {
+  return positions.map((listed, at): Predicate => {
     const values = listed
       .filter((value) => value !== null)
       .map((value) => readBytes(0, value, 32, 'a topic'));
     if (values.length > 0 && values.length === listed.length) return oneOf(TOPICS[at], values);
     // Any value will do, but a log must have as many topics as the filter has positions.
-    return at < positions.length - 1
-      ? EVERYTHING
-      : { op: 'present', ref: { table: EVENTS, column: TOPICS[at] } };
+    return { op: 'present', ref: { table: EVENTS, column: TOPICS[at] } };
   });
 }
 

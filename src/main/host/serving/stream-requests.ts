@@ -8,7 +8,7 @@ import {
   type TransactionRequest,
 } from '../../../shared/stream-query';
 import { allOf, anyOf, EVERYTHING, isEverything, type Predicate } from '../../engine/query/predicate';
-import { EVENTS, TRANSACTIONS } from '../../kinds/evm/schema';
+import { EVENTS, evmSchema, TRANSACTIONS } from '../../kinds/evm/schema';
 
 const LOG_FILTERS = ['address', 'topic0', 'topic1', 'topic2', 'topic3'] as const;
 const SIGHASH_BYTES = 4;
@@ -21,8 +21,8 @@ export interface Wanted {
   logsWithSiblings?: Predicate;
   transactions?: Predicate;
   transactionsWithLogs?: Predicate;
-  /** The columns that transactions are tested on. */
-  tested: string[];
+  /** Transactions that lack a value which a request tests. */
+  untestable?: Predicate;
 }
 
 const refuse = (message: string): WakelineError => new WakelineError('BAD_REQUEST', message);
@@ -71,6 +71,11 @@ function transactionTests(request: TransactionRequest): Record<string, Predicate
   };
 }
 
+function lacking(column: string): Predicate {
+  const { knownBy = column } = evmSchema.tables[TRANSACTIONS].columns[column];
+  return { op: 'not', operand: { op: 'present', ref: { table: TRANSACTIONS, column: knownBy } } };
+}
+
 function either<T>(requests: T[], test: (request: T) => Predicate): Predicate | undefined {
   const tests = requests.map(test);
   return tests.length === 0 ? undefined : tests.some(isEverything) ? EVERYTHING : anyOf(tests);
@@ -85,6 +90,7 @@ export function wantedBy(query: StreamQuery): Wanted {
   const transactionTest = (request: TransactionRequest): Predicate =>
     allOf(...Object.values(transactionTests(request)));
   const tests = transactions.flatMap((request) => Object.entries(transactionTests(request)));
+  const tested = tests.filter(([, test]) => !isEverything(test)).map(([column]) => column);
   return {
     logs: either(logs, logTest),
     logsWithTransaction: either(
@@ -100,6 +106,6 @@ export function wantedBy(query: StreamQuery): Wanted {
       transactions.filter((request) => request.logs),
       transactionTest,
     ),
-    tested: [...new Set(tests.filter(([, test]) => !isEverything(test)).map(([column]) => column))],
+    untestable: either([...new Set(tested)], lacking),
   };
 }

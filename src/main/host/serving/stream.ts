@@ -1,22 +1,18 @@
 import type { BlockId } from '../../../shared/chain';
 import { WakelineError } from '../../../shared/errors';
-import { intersect, subtract, unite, type Range } from '../../../shared/ranges';
+import type { Range } from '../../../shared/ranges';
 import type { Replies } from '../../../shared/replies';
 import type { Request } from '../../../shared/requests';
 import type { StreamQuery } from '../../../shared/stream-query';
 import type { Dataset } from '../../engine/dataset';
 import type { Engine } from '../../engine/engine';
-import { findGaps } from '../../engine/query/gaps';
 import { findRow } from '../../engine/query/lookup';
-import { EVERYTHING } from '../../engine/query/predicate';
 import type { Version } from '../../engine/query/version';
 import { fetching } from '../../engine/store/absent-bytes';
-import { nameOf } from '../../engine/store/schema';
-import { BLOCKS, evmSchema, TRANSACTIONS } from '../../kinds/evm/schema';
-import { nameBlocks } from './chain-bounds';
-import { inBlocks } from './chain-order';
+import { evmSchema } from '../../kinds/evm/schema';
 import { chainStatus } from './chain-status';
 import type { OpenReplies, Reading } from './open-replies';
+import { coveredStart } from './stream-gaps';
 import { writeLines } from './stream-lines';
 import { wantedBy, type Wanted } from './stream-requests';
 
@@ -37,27 +33,6 @@ function findFork(version: Version, { fromBlock, parentBlockHash }: StreamQuery)
   if (!parent || parent.hash === parentBlockHash?.toLowerCase()) return undefined;
   const first = fromBlock - PREVIOUS_BLOCKS;
   return Array.from({ length: PREVIOUS_BLOCKS }, (_, at) => blockIdAt(version, first + at) ?? []).flat();
-}
-
-/** For each table that the query reads, the blocks in which something that it asks for could be missing. */
-async function findMissing(
-  reading: Reading,
-  query: StreamQuery,
-  wanted: Wanted,
-  range: Range,
-): Promise<Record<string, Range[]>> {
-  const { version } = reading;
-  const logs = (wanted.logsWithSiblings ?? wanted.transactionsWithLogs) ? EVERYTHING : wanted.logs;
-  const names = wanted.tested.map((column) => nameOf({ table: TRANSACTIONS, column }));
-  const untestable = names.flatMap((name) => version.unknown(name));
-  const incomplete = (table: number): Range[] => subtract([range], version.complete(table));
-  return {
-    headers: query.includeAllBlocks ? incomplete(BLOCKS) : [],
-    logs: logs ? await findGaps({ ...reading, predicate: inBlocks(range, logs) }) : [],
-    transactions: wanted.transactions
-      ? unite([...incomplete(TRANSACTIONS), ...intersect([range], unite(untestable))])
-      : [],
-  };
 }
 
 async function offer(
@@ -81,17 +56,8 @@ async function offer(
   const previousBlocks = findFork(version, query);
   if (previousBlocks || fromBlock > last) return { status, previousBlocks };
 
-  // The reply stops before a gap, and the request that starts there is refused.
   const range: Range = [fromBlock, Math.min(toBlock ?? last, last)];
-  for (const [what, [gap]] of Object.entries(await findMissing(reading, query, wanted, range))) {
-    if (gap?.[0] === fromBlock)
-      throw new WakelineError(
-        'GAP',
-        `"${name}" lacks the ${what} that this query asks for in ${nameBlocks([gap])}.`,
-      );
-    if (gap) range[1] = Math.min(range[1], gap[0] - 1);
-  }
-  return { status, range };
+  return { status, range: await coveredStart(reading, wanted, query.includeAllBlocks, range) };
 }
 
 export async function stream(

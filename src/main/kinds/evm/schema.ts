@@ -61,13 +61,13 @@ export const evmSchema: Schema = {
         from: { ...account, knownBy: 'from' },
         // A transaction that creates a contract has none.
         to: { ...account, knownBy: 'from' },
-        nonce: { ...amount, knownBy: 'nonce' },
+        nonce: amount,
         value: amount,
         gas: amount,
         gasPrice: amount,
         maxFeePerGas: amount,
         maxPriorityFeePerGas: amount,
-        input: { ...bytes, knownBy: 'input' },
+        input: bytes,
         // The signature, without which ethers refuses a transaction. Nodes spell one parity as 0 or 27.
         v: evidence,
         r: amount,
