@@ -4,7 +4,9 @@ import type { ErrorData } from './errors';
 import { dataset, logReading, name, wholeNumber } from './params';
 
 export const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
+export const DEFAULT_RATE = 20;
 export const MAX_RATE = 100_000;
+export const MAX_APPEND_BYTES = 64 * 2 ** 20;
 
 // These may be secret, and valibot's own messages would quote them.
 const secret = v.string('it is not text');
@@ -43,6 +45,12 @@ export const sourceRequests = {
     tlsKey: v.optional(name),
     /** Of `random`, in events a second. */
     rate: v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(MAX_RATE))),
+  }),
+  /** Adds JSON Lines to a log, all or none. They are on disk when it answers. */
+  append: v.strictObject({
+    dataset,
+    lines: v.string(),
+    ...v.omit(v.object(streamReading), ['encoding']).entries,
   }),
   sources: v.strictObject({ dataset: v.optional(dataset) }),
   pauseSource: one,
@@ -123,6 +131,8 @@ export interface SourceStatus extends SourceProgress {
 
 export interface SourceReplies {
   follow: SourceStatus;
+  /** `total` is the dataset's events afterwards. */
+  append: { appended: number; total: number };
   sources: { sources: SourceStatus[] };
   pauseSource: SourceStatus;
   resumeSource: SourceStatus;

@@ -3,6 +3,7 @@ import { SASL_MECHANISMS } from '../../shared/sources';
 import { call } from '../api/service';
 import { repeated, wholeNumber } from './arguments';
 import type { FollowOptions } from './follow';
+import { addReadingOptions } from './import-commands';
 import { print, withService } from './session';
 import { setAsideView, sourcesView } from './source-views';
 
@@ -18,7 +19,7 @@ function addFollowCommand(program: Command): void {
     .option('--address <address>', "only this contract's events; may be repeated", repeated)
     .option('--poll-ms <n>', 'how often to ask for the head', wholeNumber)
     .option('--header <header>', '"Name: value"; may be repeated (or lines of $WAKELINE_HEADERS)', repeated);
-  following
+  addReadingOptions(following, { hasSheets: false })
     .optionsGroup('Options for Kafka (kafkas:// for TLS):')
     .option('--columns <header>', 'the header line of CSV messages, such as case,activity,time')
     .option('--user <name>', 'for SASL')

@@ -94,6 +94,17 @@ export class LogWriter {
     });
   }
 
+  /** Adds streamed events. Their source sees to it that none comes twice, and no `undo` takes them back. */
+  append(segments: SegmentData[], record: Incoming['record']): Promise<void> {
+    return this.dataset.withProvisional(this.workshop.job.scratch, filesOf(segments), async () => {
+      const { schema, segments: stored } = this.version;
+      const arrived = segments.map(this.dataset.open);
+      if (record.log.counted)
+        await this.foldIn(record, new Version(schema, record, [], []).withSegments(arrived), 'append');
+      else await this.publish(record, [...stored, ...arrived]);
+    });
+  }
+
   async undo(): Promise<{ removed: number; restored: number }> {
     const { record, schema } = this.version;
     const last = record.log?.imports.at(-1);
@@ -102,7 +113,7 @@ export class LogWriter {
       throw new WakelineError('NOT_FOUND', `The dataset "${record.name}" has no import to undo.`);
     const restored = last.replaced.map((entry) => this.dataset.open({ entry }));
     const imported = anyOf([
-      between({ table: eventTable(schema), column: KEY }, last.firstSequence, Infinity),
+      between({ table: eventTable(schema), column: KEY }, last.firstSequence, last.endSequence - 1),
       heirsOf(restored),
     ]);
     const { rest } = await this.divide(this.version, imported);
@@ -155,6 +166,7 @@ export class LogWriter {
         events: added + eventsIn(replaced),
         time: new Date().toISOString(),
         firstSequence,
+        endSequence: record.log.nextSequence,
         replaced: replaced.map((data) => data.entry),
         before: { attributes, hasStarts },
       };

@@ -6,11 +6,10 @@ import { blankLog, LogWriter, type Incoming, type LogCommitted } from '../engine
 import { Pace } from '../engine/query/pace';
 import type { Version } from '../engine/query/version';
 import type { Workshop } from '../engine/workshop';
-import { uniteAttributes } from '../kinds/log/attributes';
 import { countIds } from '../kinds/log/folding';
 import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
-import type { StagedRows } from './log-staging';
+import { uniteColumns, type StagedRows } from './log-staging';
 import { bindSelection } from './selection';
 import { stageLogFiles } from './stage-log-files';
 import { rowCountsOf, summarise } from './summaries';
@@ -48,8 +47,7 @@ export function importLog(
     const log = {
       ...before,
       nextSequence: files[files.length - 1].sequences[1] + 1,
-      attributes: uniteAttributes([...before.attributes, ...staged.flatMap(({ attributes }) => attributes)]),
-      hasStarts: before.hasStarts || staged.some(({ hasStarts }) => hasStarts),
+      ...uniteColumns([before, ...staged]),
     };
     const incoming: Incoming = {
       segments,
@@ -119,7 +117,8 @@ function writerOf(
   const dataset = engine.dataset(name);
   if (!dataset.version.record.log)
     throw new WakelineError('BAD_REQUEST', `This is for event logs, and "${name}" is a chain.`);
-  return (work) => engine.inWorkshop('log', (workshop) => LogWriter.hold(dataset, workshop, signal, work));
+  return (work) =>
+    engine.inWorkshop('log', (workshop) => LogWriter.hold(dataset, workshop, signal, work), name);
 }
 
 export async function undo(

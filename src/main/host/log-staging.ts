@@ -4,15 +4,15 @@ import { writeSegment } from '../engine/absorb';
 import type { LogState } from '../engine/query/record';
 import type { SegmentData } from '../engine/store/segment';
 import type { Workspace } from '../engine/workshop';
-import { readingsOf } from '../kinds/log/attributes';
+import { readingsOf, uniteAttributes } from '../kinds/log/attributes';
 import { toBatches } from '../kinds/log/batch';
 import type { LogRows } from '../kinds/log/log-rows';
 
+export type LogColumns = Pick<LogState, 'attributes' | 'hasStarts'>;
+
 /** The rows of one chunk, as segments in scratch. */
-export interface StagedRows {
+export interface StagedRows extends LogColumns {
   segments: SegmentData[];
-  attributes: LogState['attributes'];
-  hasStarts: boolean;
   /** Events that start after they end. */
   backwards: number;
 }
@@ -22,6 +22,20 @@ export interface StagedLog {
   files: { name: string; sequences: Range }[];
   staged: StagedRows[];
   notices: Notice[];
+}
+
+export function columnsOf(rows: LogRows): LogColumns {
+  return {
+    attributes: [...rows.attributes].map(([name, column]) => [name, readingsOf(column)]),
+    hasStarts: rows.starts !== undefined,
+  };
+}
+
+export function uniteColumns(parts: LogColumns[]): LogColumns {
+  return {
+    attributes: uniteAttributes(parts.flatMap(({ attributes }) => attributes)),
+    hasStarts: parts.some(({ hasStarts }) => hasStarts),
+  };
 }
 
 /** Runs in a task. The rows take the sequence numbers from `firstSequence` on, by which ties keep their order. */
@@ -36,8 +50,7 @@ export async function stageLogRows(
     segments.push(await writeSegment(workspace, batch, tailBatchBytes));
   return {
     segments,
-    attributes: [...rows.attributes].map(([name, column]) => [name, readingsOf(column)]),
-    hasStarts: rows.starts !== undefined,
+    ...columnsOf(rows),
     backwards:
       rows.starts?.filter((start, row) => start > rows.seconds[row] + rows.nanos[row] / 1e9).length ?? 0,
   };

@@ -4,6 +4,8 @@ import type { Chunk } from '../sources/files/chunk';
 import type { Mapping } from '../sources/log/mapping';
 import type { Reading, TimeRole } from '../sources/log/parse-chunk';
 import type { Fit } from '../sources/log/time-formats';
+import type { Outcome, StreamReading } from '../sources/stream/parse-records';
+import type { Records } from '../sources/stream/records';
 import { stageLogRows, type StagedRows } from './log-staging';
 
 export const logTasks = {
@@ -18,6 +20,20 @@ export const logTasks = {
       staged: rows.length > 0 ? await stageLogRows(workspace, rows, firstSequence) : undefined,
       notices,
     };
+  },
+
+  async stageRecords(
+    workspace: Workspace,
+    {
+      records,
+      reading,
+      known,
+      firstSequence,
+    }: { records: Records; reading: StreamReading; known: string[]; firstSequence: number },
+  ): Promise<{ staged: StagedRows; outcome: Outcome }> {
+    const { parseRecords } = await import('../sources/stream/parse-records');
+    const { rows, outcome } = parseRecords(records, reading, known);
+    return { staged: await stageLogRows(workspace, rows, firstSequence), outcome };
   },
 
   async fitTimeFormats(

@@ -2,9 +2,10 @@ import type { sourceRequests } from '../../../shared/sources';
 import type { Host } from '../../host/host';
 import type { HandlersOf } from './types';
 
-export function sourceHandlers({ sources }: Host): HandlersOf<typeof sourceRequests> {
+export function sourceHandlers({ engine, sources }: Host): HandlersOf<typeof sourceRequests> {
   return {
     follow: (request) => sources.add(request),
+    append: async (request) => (await import('../../host/live/append-lines')).appendLines(engine, request),
     sources: async ({ dataset }) => ({ sources: await sources.list(dataset) }),
     pauseSource: ({ id }) => sources.pause(id),
     resumeSource: ({ id }) => sources.resume(id),

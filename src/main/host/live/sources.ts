@@ -6,8 +6,7 @@ import type { SourceKind, SourceStatus, StreamTally } from '../../../shared/sour
 import type { Engine } from '../../engine/engine';
 import { addressOf, sourceId } from './address';
 import { checkFile, checkOptions } from './check-source';
-import type { Follower } from './follower';
-import { loadFollower } from './followers';
+import { followers } from './followers';
 import { NO_PROGRESS, Run } from './run';
 import { readSources, writeSources, type SavedSource } from './source-file';
 
@@ -21,10 +20,7 @@ export class Sources {
   private readonly changes = new Mutex();
   private runsAll = false;
 
-  constructor(
-    private readonly engine: Engine,
-    private readonly followerOf: (kind: SourceKind) => Promise<Follower> = loadFollower,
-  ) {
+  constructor(private readonly engine: Engine) {
     engine.beforeDeletion((name) => this.change(() => this.forget(this.of(name))));
   }
 
@@ -159,7 +155,7 @@ export class Sources {
     const { settings } = source;
     if (this.runs.get(settings.id)?.isOver !== false) {
       const { kind } = addressOf(settings.source);
-      const run = new Run(this.engine, settings, async (context) => (await this.followerOf(kind))(context));
+      const run = new Run(this.engine, settings, async (context) => (await followers[kind]())(context));
       this.runs.set(settings.id, run);
       // If this cannot be saved, the source runs once more at the next start, and finds nothing to do.
       run.ended.then(() => this.noteFinish(settings.id, run)).catch(() => {});

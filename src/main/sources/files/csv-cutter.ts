@@ -4,9 +4,9 @@ import { errorAt, type CsvPiece, type Piece, type TableRow } from './chunk';
 import { findHeader, HEADER_SAMPLE_ROWS } from './header';
 import { isBlank, LineCounter, toText } from './text';
 
-type Header = Pick<CsvPiece, 'separator' | 'header' | 'headerLine' | 'isPadded'>;
+export type CsvHeader = Pick<CsvPiece, 'separator' | 'header' | 'headerLine' | 'isPadded'>;
 
-const SEPARATORS = [',', ';', '\t', '|'];
+export const SEPARATORS = [',', ';', '\t', '|'];
 
 /** Cuts CSV at line ends outside quotes. `sample` is the start of the file. */
 export async function* cutCsv(
@@ -14,11 +14,7 @@ export async function* cutCsv(
   chunkBytes: number,
   sample: Uint8Array,
 ): AsyncGenerator<Piece<CsvPiece>> {
-  const text = toText(sample);
-  // Commas in the cells of a semicolon file can make wider rows, but not as many alike.
-  const [header] = SEPARATORS.flatMap((separator) => tryHeader(text, separator) ?? []).sort(
-    (a, b) => b.fit - a.fit || b.header.length - a.header.length,
-  );
+  const header = findCsvHeader(toText(sample));
   if (!header) {
     throw errorAt(
       'BAD_FILE',
@@ -37,8 +33,15 @@ export async function* cutCsv(
   }
 }
 
+export function findCsvHeader(text: string): CsvHeader | undefined {
+  // Commas in the cells of a semicolon file can make wider rows, but not as many alike.
+  return SEPARATORS.flatMap((separator) => tryHeader(text, separator) ?? [])
+    .sort((a, b) => b.fit - a.fit || b.header.length - a.header.length)
+    .at(0);
+}
+
 /** `fit` counts the rows that the separator makes as wide as the header. */
-function tryHeader(text: string, separator: string): (Header & { fit: number }) | undefined {
+function tryHeader(text: string, separator: string): (CsvHeader & { fit: number }) | undefined {
   const rows: TableRow[] = [];
   const lines = new LineCounter(text, 1);
   let start = 0;

@@ -25,10 +25,7 @@ export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void
         const rowStart = start;
         const line = lines.lineAt(start);
         start = from + meta.cursor;
-        if (line <= headerLine || isFiller(cells, header)) return;
-        const isRightWidth = cells.length === header.length || hasBlankExtras(cells, header.length);
-        if (errors.length === 0 && isRightWidth) return sink.row(cells, line);
-        sink.broken(errors.length > 0 ? BAD_QUOTES : wrongWidth(cells, header), line);
+        if (line <= headerLine || takeRow(cells, errors.length > 0, header, sink, line)) return;
         // A stray quote swallows the rows after it, and only its own line is to be skipped.
         const nextLine = text.indexOf('\n', rowStart) + 1;
         if (nextLine === 0 || nextLine >= start) return;
@@ -39,6 +36,21 @@ export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void
     return resumeAt;
   }
   for (let from: number | undefined = 0; from !== undefined;) from = readFrom(from);
+}
+
+/** Returns false if the row is broken. */
+export function takeRow(
+  cells: string[],
+  hasBadQuotes: boolean,
+  header: string[],
+  sink: RowSink<string>,
+  line: number,
+): boolean {
+  if (isFiller(cells, header)) return true;
+  const isWhole = !hasBadQuotes && (cells.length === header.length || hasBlankExtras(cells, header.length));
+  if (isWhole) sink.row(cells, line);
+  else sink.broken(hasBadQuotes ? BAD_QUOTES : wrongWidth(cells, header), line);
+  return isWhole;
 }
 
 function wrongWidth(cells: string[], header: string[]): string {

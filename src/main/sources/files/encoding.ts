@@ -15,7 +15,7 @@ export function misencoded(place: Place, line: number, cause: string): WakelineE
   return errorAt('BAD_FILE', place, line, `${cause}. ${FIX}`);
 }
 
-function decoderFor(label: string): TextDecoder {
+export function decoderFor(label: string): TextDecoder {
   try {
     return new TextDecoder(label.replace(/^latin-/i, 'latin'), { fatal: true });
   } catch {
@@ -80,7 +80,7 @@ export class Recoder {
     throw misencoded(this.place, line + offset, 'this line is not UTF-8, which the file began as');
   }
 
-  private settle(bytes: Buffer): void {
+  settle(bytes: Buffer): void {
     this.isSettled = true;
     const first = bytes.findIndex((byte) => byte >= 0x80);
     const around = bytes.toString('latin1', Math.max(0, first - 20), first + STEP_BYTES);

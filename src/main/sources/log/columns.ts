@@ -14,7 +14,14 @@ export class Columns {
   readonly cells: string[] = [];
   private readonly indexes = new Map<string, number>();
 
-  constructor(private readonly place: Place & { line: number }) {}
+  private namesBeforeRow = 0;
+  private unknownNames = 0;
+
+  /** `known` are the columns that the log has already, and that count towards its limit. */
+  constructor(
+    private readonly place: Place & { line: number },
+    private readonly known: ReadonlySet<string> = new Set(),
+  ) {}
 
   /** Gives each column of a table a name of its own. */
   addHeader(header: string[]): void {
@@ -36,13 +43,25 @@ export class Columns {
     if (type !== undefined && this.types[index] !== 'text') this.types[index] = type;
   }
 
+  /** Forgets the columns that only the current row has. */
+  dropRow(): void {
+    for (const name of this.names.splice(this.namesBeforeRow)) {
+      this.indexes.delete(name);
+      if (!this.known.has(name)) this.unknownNames--;
+    }
+    this.types.length = this.cells.length = this.names.length;
+  }
+
   clearRow(): void {
+    this.namesBeforeRow = this.names.length;
     for (let index = 0; index < this.cells.length; index++) this.cells[index] = '';
   }
 
   private add(name: string): number {
-    if (this.names.length === MAX_COLUMNS) {
-      throw errorAt('BAD_FILE', this.place, this.place.line, TOO_MANY_COLUMNS);
+    if (!this.known.has(name)) {
+      if (this.known.size + this.unknownNames >= MAX_COLUMNS)
+        throw errorAt('BAD_FILE', this.place, this.place.line, TOO_MANY_COLUMNS);
+      this.unknownNames++;
     }
     this.indexes.set(name, this.names.length);
     this.types.push(undefined);

@@ -11,7 +11,6 @@ export const LOG_WRAPPERS: WrapperKeys = {
   envelopes: ['response', 'result', 'data', 'log'],
 };
 
-/** `activity` has the paths that the user named, by which an event is told from a wrapper around events. */
 export function readJsonEvents(
   piece: Piece<JsonPiece>,
   activity: string[],
@@ -20,6 +19,18 @@ export function readJsonEvents(
 ): void {
   // The events of an outline came before it, as elements.
   if (piece.holds === 'outline') return;
+  readJsonValues(piece, {
+    document: documentReader(activity, columns, sink),
+    broken: (cause, line) => sink.broken(cause, line),
+  });
+}
+
+/** `activity` has the paths that the user named, by which an event is told from a wrapper around events. */
+export function documentReader(
+  activity: string[],
+  columns: Columns,
+  sink: EventSink,
+): (document: JsonDocument) => void {
   const isActivity = (key: string, value: unknown): boolean =>
     (typeof value !== 'object' && isUsualActivity(key)) || activity.includes(key);
 
@@ -55,18 +66,15 @@ export function readJsonEvents(
     sink.row(columns.cells, document.lineOf(value));
   }
 
-  readJsonValues(piece, {
-    document(document) {
-      const { value } = document;
-      const values: unknown[] = Array.isArray(value) ? value : [value];
-      for (const each of values) {
-        const list = isObject(each) ? listIn(each) : undefined;
-        if (list) for (const event of list) readEvent(event, document);
-        else readEvent(each, document);
-      }
-    },
-    broken: (cause, line) => sink.broken(cause, line),
-  });
+  return (document) => {
+    const { value } = document;
+    const values: unknown[] = Array.isArray(value) ? value : [value];
+    for (const each of values) {
+      const list = isObject(each) ? listIn(each) : undefined;
+      if (list) for (const event of list) readEvent(event, document);
+      else readEvent(each, document);
+    }
+  };
 }
 
 function hasInexact(value: unknown): boolean {

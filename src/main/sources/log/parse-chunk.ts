@@ -23,7 +23,8 @@ export interface Reading {
   formats: Partial<Record<TimeRole, string>>;
   zone?: string;
   activityPrefix?: string;
-  skipBadRows: boolean;
+  /** Absent for a stream, which has no such option. */
+  skipBadRows?: boolean;
 }
 
 export async function parseLogChunk(
@@ -31,7 +32,7 @@ export async function parseLogChunk(
   reading: Reading,
 ): Promise<{ rows: LogRows; notices: Record<string, Notice> }> {
   const columns = new Columns(chunk);
-  const report = new Report(chunk, reading.skipBadRows);
+  const report = new Report(chunk, reading.skipBadRows ?? false);
   const builder = new RowsBuilder(columns, reading, report);
   await readEvents(chunk, reading.mapping.activity, columns, builder);
   return { rows: builder.finish(chunk.format === 'json'), notices: report.notices };
@@ -57,7 +58,7 @@ export async function fitFormats(
   return trial.fit;
 }
 
-class RowsBuilder implements EventSink {
+export class RowsBuilder implements EventSink {
   private length = 0;
   private seconds = new Float64Array(0);
   private nanos = new Uint32Array(0);
@@ -75,7 +76,7 @@ class RowsBuilder implements EventSink {
   constructor(
     private readonly columns: Columns,
     private readonly reading: Reading,
-    private readonly report: Report,
+    private readonly report: Pick<Report, 'place' | 'reject'>,
   ) {
     this.zone = new Zone(reading.zone);
     this.time = timeReader(reading.formats.time ?? ISO, this.zone);
@@ -182,14 +183,15 @@ class RowsBuilder implements EventSink {
 
   private refuse(role: Role, text: string, line: number): void {
     const what = `the ${role} (${this.reading.mapping[role].join('+')})`;
-    if (isBlank(text)) {
-      return this.broken(`${what} is empty. Fill it in, or skip such rows (--skip-bad-rows).`, line);
-    }
+    const advised = (cause: string, fix: string): void =>
+      this.broken(this.reading.skipBadRows === undefined ? cause : `${cause} ${fix}`, line);
+    if (isBlank(text))
+      return advised(`${what} is empty.`, 'Fill it in, or skip such rows (--skip-bad-rows).');
     const format = this.reading.formats[role === 'start' ? role : 'time'];
     const fix = CLOCK_ONLY.test(text)
       ? `If the date has a column of its own, name both (--${role} DATE+TIME).`
       : 'Mend it, give the format (--time-format), or skip such rows (--skip-bad-rows).';
     const expected = format ? `a time in the column's format, ${format}` : 'a time in a known format';
-    this.broken(`${what} is "${text.slice(0, 60)}", which is not ${expected}. ${fix}`, line);
+    advised(`${what} is "${text.slice(0, 60)}", which is not ${expected}.`, fix);
   }
 }

@@ -5,8 +5,7 @@ import type { Input } from '../files/inputs';
 import { requireMapping, type LogOptions, type Mapping } from './mapping';
 import type { Reading, TimeRole } from './parse-chunk';
 import { timesOf, type Sample } from './sample';
-import { findFormats, readAs, type Fit } from './time-formats';
-import { Zone } from './zone';
+import { describeContest, findFormats, type Fit } from './time-formats';
 
 interface Trial {
   mapping: Mapping;
@@ -71,9 +70,7 @@ async function settle(
   if (left.length === 1 || !contested) return left[0];
 
   const { text, line } = contested;
-  const readings = left.map((each) => `${readAs(each, text, new Zone())?.slice(0, 10)} as ${each}`);
-  const column = trial.mapping[trial.role].join('+');
-  const message = `"${text}" is ${readings.join(' but ')}, and nothing in the column ${column} settles which.`;
+  const message = describeContest(text, left, trial.mapping[trial.role]);
   const place = { name: input.name, format };
   throw new WakelineError(
     'AMBIGUOUS_TIME',

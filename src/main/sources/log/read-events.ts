@@ -32,13 +32,22 @@ const trimmed = (cell: string): string => cell.trim();
 
 async function readCsvEvents(piece: Piece<CsvPiece>, columns: Columns, sink: EventSink): Promise<void> {
   const { readCsvRows } = await import('../files/csv-rows');
-  const clean = piece.header.includes(OWN_ID) ? unguarded : piece.isPadded ? trimmed : undefined;
-  columns.addHeader(clean ? piece.header.map(clean) : piece.header);
-  if (!clean) return readCsvRows(piece, sink);
-  readCsvRows(piece, {
+  readCsvRows(piece, csvSink(piece, columns, sink));
+}
+
+/** Adds the header to `columns`, and returns what takes the rows below it. */
+export function csvSink(
+  { header, isPadded }: Pick<CsvPiece, 'header' | 'isPadded'>,
+  columns: Columns,
+  sink: EventSink,
+): EventSink {
+  const clean = header.includes(OWN_ID) ? unguarded : isPadded ? trimmed : undefined;
+  columns.addHeader(clean ? header.map(clean) : header);
+  if (!clean) return sink;
+  return {
     row: (cells, line) => sink.row(cells.map(clean), line),
     broken: (cause, line) => sink.broken(cause, line),
-  });
+  };
 }
 
 function readSheetEvents({ header, rows, dateColumns }: SheetPiece, columns: Columns, sink: EventSink): void {

@@ -66,10 +66,19 @@ export async function sampleFile(input: Input, options: LogOptions, scope: Scope
   if (!found || all.names.length === 0)
     throw new WakelineError('BAD_FILE', `${input.name}: holds no events.`);
 
+  return toSample(found, rows, options);
+}
+
+/** `rows` may be short. */
+export function toSample(
+  found: Omit<Sample, 'rows' | 'mapping'>,
+  rows: string[][],
+  options: LogOptions,
+): Sample {
   const sample = {
     ...found,
-    rows: rows.map((row) => all.names.map((_, index) => row[index] ?? '')),
-    mapping: findMapping(all.names, options, found.format === 'xes'),
+    rows: rows.map((row) => found.columns.map((_, index) => row[index] ?? '')),
+    mapping: findMapping(found.columns, options, found.format === 'xes'),
   };
   if (options.time === undefined) addDateColumn(sample);
   return sample;

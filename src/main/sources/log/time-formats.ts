@@ -35,7 +35,7 @@ export interface Fit {
 }
 
 /** The formats that read most of a column's first values. */
-export function findFormats(values: string[], given: string | undefined): string[] {
+export function fittingFormats(values: string[], given: string | undefined): string[] {
   const zone = new Zone();
   const best = (formats: string[]): string[] => {
     const counts = formats
@@ -53,7 +53,14 @@ export function findFormats(values: string[], given: string | undefined): string
     /^(19|20)\d{8}$/.test(middle) && times(timeReader(PACKED_HOUR, zone), values).length === values.length;
   if (isHourly) return [PACKED_HOUR];
   const packed = PACKED_VALUE.test(middle) ? best([PACKED]) : [];
-  const found = packed.length > 0 ? packed : best([ISO, numberFormat(middle), ...PATTERNS]);
+  return packed.length > 0 ? packed : best([ISO, numberFormat(middle), ...PATTERNS]);
+}
+
+/** The likely ones among the fitting formats. */
+export function findFormats(values: string[], given: string | undefined): string[] {
+  const zone = new Zone();
+  const found = fittingFormats(values, given);
+  if (found.length < 2) return found;
   // 15/03/24 and 16/03/24 could be nine years ago and eight, but are far likelier a day apart.
   const span = (format: string): number => {
     const all = times(timeReader(format, zone), values);
@@ -98,4 +105,9 @@ export class FormatTrial {
 export function readAs(format: string, text: string, zone: Zone): string | undefined {
   const reader = timeReader(format, zone);
   return reader.read(text) ? reader.toIso() : undefined;
+}
+
+export function describeContest(text: string, formats: string[], column: string[]): string {
+  const readings = formats.map((each) => `${readAs(each, text, new Zone())?.slice(0, 10)} as ${each}`);
+  return `"${text}" is ${readings.join(' but ')}, and nothing in the column ${column.join('+')} settles which.`;
 }

@@ -1,0 +1,202 @@
+// Appends to a log wait their turn in one queue, and all that are waiting go into one commit.
+import { WakelineError } from '../../shared/errors';
+import { writeSegments } from '../engine/absorb';
+import type { Dataset } from '../engine/dataset';
+import type { Engine } from '../engine/engine';
+import { takeWhatFits } from '../engine/index/tiers';
+import { blankLog, LogWriter } from '../engine/log-writer';
+import type { LogState } from '../engine/query/record';
+import type { Batch } from '../engine/store/batch';
+import { mergeBatches } from '../engine/store/batch-merge';
+import type { SegmentData } from '../engine/store/segment';
+import type { Workshop } from '../engine/workshop';
+import { toBatches } from '../kinds/log/batch';
+import { parseRecords, type Fault, type Outcome, type StreamReading } from '../sources/stream/parse-records';
+import { joinRecords, splitRecords, type Records } from '../sources/stream/records';
+import { columnsOf, uniteColumns, type LogColumns } from './log-staging';
+import type { Tasks } from './tasks';
+
+/** Up to this, parsing takes less time than a hop to a worker. */
+const SMALL_BYTES = 64 * 1024;
+/** Of one commit: so many small appends keep this thread for some 20 ms. */
+const MOST_SMALL_BYTES = 512 * 1024;
+const NEVER = new AbortController().signal;
+
+export interface Append {
+  records: Records;
+  reading: StreamReading;
+  /** Throws to refuse all of the events. Otherwise returns the sources' positions to store with them. */
+  accept(outcome: Outcome): Record<string, unknown> | undefined;
+  /** Marks a new dataset as not real data. */
+  isGenerated?: boolean;
+}
+
+interface Waiting extends Append {
+  resolve(outcome: Outcome): void;
+  reject(error: unknown): void;
+}
+
+/** A part of an append, parsed here into `batches` or on a worker into `segments`. */
+interface Part extends LogColumns {
+  outcome: Outcome;
+  batches: Batch[];
+  segments: SegmentData[];
+}
+
+const queues = new WeakMap<Dataset, Waiting[]>();
+
+/** What one worker parses at a time. It makes a segment that is full enough never to be merged. */
+export const partBytes = ({ settings }: Engine): number => settings.chunkBytes / 2;
+
+/** Creates the dataset if need be. The events are on disk when this resolves. */
+export function appendToLog(engine: Engine, name: string, append: Append): Promise<Outcome> {
+  return new Promise((resolve, reject) => {
+    if (engine.datasets.some((each) => each.name === name && !each.version.record.log))
+      throw new WakelineError('CONFLICT', `"${name}" is a chain, and these events are for a log.`);
+    const dataset = engine.datasetFor(name, 'log');
+    const queue = queues.get(dataset) ?? [];
+    queue.push({ ...append, resolve, reject });
+    if (!queues.has(dataset)) void drain(engine, dataset, queue);
+  });
+}
+
+async function drain(engine: Engine, dataset: Dataset, queue: Waiting[]): Promise<void> {
+  const { workers } = engine.settings;
+  const share = ({ records: { bytes } }: Waiting): number =>
+    bytes.length / (bytes.length <= SMALL_BYTES ? MOST_SMALL_BYTES : partBytes(engine) * workers * 2);
+  queues.set(dataset, queue);
+  while (queue.length > 0) {
+    const round = [queue[0]];
+    queue.shift();
+    try {
+      const committed = await engine.inWorkshop<[Waiting, Outcome][], Tasks>(
+        'log',
+        (workshop) =>
+          LogWriter.hold(dataset, workshop, NEVER, (writer) => {
+            round.push(...queue.splice(0, takeWhatFits(queue, share, 1).length));
+            return new Round(engine, workshop, writer).commit(round);
+          }),
+        dataset.name,
+      );
+      for (const [append, outcome] of committed) append.resolve(outcome);
+    } catch (error) {
+      for (const append of round) append.reject(error);
+    }
+  }
+  queues.delete(dataset);
+}
+
+/** One commit. Its events are numbered in the order of the appends. */
+class Round {
+  private readonly before: LogState;
+  private readonly known: Set<string>;
+  private nextSequence: number;
+  private zone: string;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly workshop: Workshop<Tasks>,
+    private readonly writer: LogWriter,
+  ) {
+    const { log = blankLog(), zone } = writer.version.record;
+    this.before = log;
+    this.known = new Set(log.attributes.map(([name]) => name));
+    this.nextSequence = log.nextSequence;
+    this.zone = zone;
+  }
+
+  async commit(appends: Waiting[]): Promise<[Waiting, Outcome][]> {
+    const { record } = this.writer.version;
+    if (!record.log) this.zone = appends[0].reading.zone ?? this.zone;
+    const staged = await Promise.allSettled(appends.map((append) => this.stage(append)));
+    const positions = { ...record.positions };
+    const accepted: [Waiting, Outcome][] = [];
+    const parts: Part[] = [];
+    appends.forEach((append, at) => {
+      const result = staged[at];
+      try {
+        if (result.status === 'rejected') return append.reject(result.reason);
+        const outcome = addUp(result.value);
+        Object.assign(positions, append.accept(outcome));
+        accepted.push([append, outcome]);
+        parts.push(...result.value);
+      } catch (error) {
+        append.reject(error);
+      }
+    });
+    if (accepted.length === 0) return [];
+
+    const generated = record.log ? record.generated : (accepted[0][0].isGenerated ?? false);
+    const next = { ...record, zone: this.zone, generated, positions, log: this.logWith(parts) };
+    await this.writer.append(await this.segmentsOf(parts), next);
+    return accepted;
+  }
+
+  /** Takes its sequence numbers before it first waits. */
+  private async stage({ records, reading: given }: Append): Promise<Part[]> {
+    const reading = { ...given, zone: given.zone ?? this.zone };
+    const known = [...this.known];
+    if (records.bytes.length <= SMALL_BYTES) {
+      const { rows, outcome } = parseRecords(records, reading, known);
+      const batches = [...toBatches(rows, this.take(rows.length), this.workshop.job.settings.segmentRows)];
+      for (const name of rows.attributes.keys()) this.known.add(name);
+      return [{ ...columnsOf(rows), outcome, batches, segments: [] }];
+    }
+    const tasks = Array.from(splitRecords(records, partBytes(this.engine)), async (part): Promise<Part> => {
+      const own = joinRecords([part.records]);
+      // No event is shorter than a byte.
+      const input = { records: own, reading, known, firstSequence: this.take(own.bytes.length) };
+      const transfer = [own.bytes.buffer, own.ends.buffer] as ArrayBuffer[];
+      const { staged, outcome } = await this.workshop.run('stageRecords', input, transfer);
+      return { ...staged, batches: [], outcome: shifted(outcome, part.first) };
+    });
+    // None may still be writing to scratch when it is deleted.
+    await this.engine.scheduler.foreground(() => Promise.allSettled(tasks));
+    return Promise.all(tasks);
+  }
+
+  private take(count: number): number {
+    return (this.nextSequence += count) - count;
+  }
+
+  private async segmentsOf(parts: Part[]): Promise<SegmentData[]> {
+    const { storage } = this.engine;
+    const { settings, scratch } = this.workshop.job;
+    const { schema } = this.writer.version;
+    const batches = parts.flatMap((part) => part.batches);
+    const segments = parts.flatMap((part) => part.segments);
+    if (batches.length === 0) return segments;
+    const workspace = { schema, settings, storage, scratch };
+    const merged = batches.length === 1 ? batches[0] : mergeBatches(schema, batches, []);
+    return [...segments, ...(await writeSegments(workspace, merged, settings.tailBatchBytes))];
+  }
+
+  private logWith(parts: Part[]): LogState {
+    const { before, nextSequence } = this;
+    const added = uniteColumns(parts);
+    // Undoing an import goes back to the columns from before it, and these events stay.
+    const imports = before.imports.map((each) => ({ ...each, before: uniteColumns([each.before, added]) }));
+    return {
+      ...before,
+      ...uniteColumns([before, added]),
+      nextSequence,
+      imports: imports.length > 0 ? imports : before.imports,
+    };
+  }
+}
+
+function shifted(outcome: Outcome, by: number): Outcome {
+  const shift = ({ index, reason }: Fault): Fault => ({ index: index + by, reason });
+  const { firstFault, latestFaults } = outcome;
+  return { ...outcome, firstFault: firstFault && shift(firstFault), latestFaults: latestFaults.map(shift) };
+}
+
+function addUp(parts: Part[]): Outcome {
+  const outcomes = parts.map(({ outcome }) => outcome);
+  return {
+    events: outcomes.reduce((sum, { events }) => sum + events, 0),
+    faults: outcomes.reduce((sum, { faults }) => sum + faults, 0),
+    firstFault: outcomes.find(({ firstFault }) => firstFault)?.firstFault,
+    latestFaults: outcomes.flatMap(({ latestFaults }) => latestFaults),
+  };
+}

@@ -1,0 +1,109 @@
+import { isUtf8 } from 'node:buffer';
+import Papa from 'papaparse';
+import { hasCode, reasonOf } from '../../../shared/errors';
+import { asBuffer } from '../../engine/store/batch';
+import type { CsvHeader } from '../files/csv-cutter';
+import { takeRow } from '../files/csv-rows';
+import { decoderFor, UTF8 } from '../files/encoding';
+import { findFault, JsonDocument } from '../files/json-document';
+import { TOO_MANY_COLUMNS, type Columns, type EventSink } from '../log/columns';
+import { documentReader } from '../log/json-events';
+import { csvSink } from '../log/read-events';
+import type { Records } from './records';
+
+const BYTE_ORDER_MARK = '\uFEFF';
+
+/** How the records of a stream are written: as JSON, unless it has a CSV header. */
+export interface Spelling {
+  csv?: CsvHeader;
+  encoding?: string;
+}
+
+type RecordReader = (text: string, index: number) => void;
+
+/** Returns what gives the text of a record, less the line end, or undefined if it is not in the encoding. */
+export function textReader({ bytes, ends }: Records, encoding = UTF8): (index: number) => string | undefined {
+  const buffer = asBuffer(bytes);
+  const isPlain = encoding === UTF8 && isUtf8(buffer);
+  const decode = (start: number, end: number): string | undefined => {
+    const decoder = decoderFor(encoding);
+    try {
+      // Outside stream mode, Node reads windows-1252 as ISO 8859-1.
+      return decoder.decode(buffer.subarray(start, end), { stream: true }) + decoder.decode();
+    } catch {
+      return undefined;
+    }
+  };
+  return (index) => {
+    const start = index === 0 ? 0 : ends[index - 1];
+    const whole = isPlain ? buffer.toString('utf8', start, ends[index]) : decode(start, ends[index]);
+    const text = whole?.startsWith(BYTE_ORDER_MARK) ? whole.slice(1) : whole;
+    if (!text?.endsWith('\n')) return text;
+    return text.slice(0, text.endsWith('\r\n') ? -2 : -1);
+  };
+}
+
+/** Gives the events as rows of text, until `isEnough`. The `line` that `sink` gets is the index of the record. */
+export function readRecords(
+  records: Records,
+  { csv, encoding = UTF8 }: Spelling,
+  activity: string[],
+  columns: Columns,
+  sink: EventSink,
+  isEnough = (): boolean => false,
+): void {
+  const textOf = textReader(records, encoding);
+  const read = csv ? csvReader(csv, columns, sink) : jsonReader(activity, columns, sink);
+  for (let index = 0; index < records.ends.length && !isEnough(); index++) {
+    const text = textOf(index);
+    columns.clearRow();
+    if (text === undefined) sink.broken(`it is not ${encoding} text (--encoding).`, index);
+    else read(text, index);
+  }
+}
+
+function csvReader(csv: CsvHeader, columns: Columns, sink: EventSink): RecordReader {
+  const rows = csvSink(csv, columns, sink);
+  const parser = new Papa.Parser({ delimiter: csv.separator, newline: '\n' });
+  return (text, index) => {
+    const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+    const { data, errors } = parser.parse(lines, 0, false) as Papa.ParseResult<string[]>;
+    data.forEach((cells, at) =>
+      takeRow(
+        cells,
+        errors.some(({ row }) => row === at),
+        csv.header,
+        rows,
+        index,
+      ),
+    );
+  };
+}
+
+function jsonReader(activity: string[], columns: Columns, sink: EventSink): RecordReader {
+  const readDocument = documentReader(activity, columns, sink);
+  const parse = (text: string, index: number): JsonDocument | undefined => {
+    try {
+      return new JsonDocument(text, index);
+    } catch {
+      return undefined;
+    }
+  };
+  const read: RecordReader = (text, index) => {
+    const document = parse(text, index);
+    if (!document && text.trim() === '') return;
+    const lines = document ? [] : text.split('\n');
+    try {
+      if (document) readDocument(document);
+      // A message may itself be JSON Lines.
+      else if (lines.length > 1 && parse(lines[0], index)) for (const line of lines) read(line, index);
+      else sink.broken(`it is not JSON (${findFault(text).reason.slice(0, 100)}).`, index);
+    } catch (error) {
+      sink.broken(
+        hasCode(error, 'BAD_FILE') ? TOO_MANY_COLUMNS : `it cannot be read (${reasonOf(error)}).`,
+        index,
+      );
+    }
+  };
+  return read;
+}

@@ -1,0 +1,94 @@
+import { asBuffer } from '../../engine/store/batch';
+import { CR, LF } from '../files/byte-window';
+import { QUOTE } from '../files/regular-rows';
+
+/** A quote that stays open for longer is taken for a stray one. */
+const MAX_QUOTED_BYTES = 64 * 1024;
+
+/** The lines or messages of a stream. Each is read by itself, so no result depends on which arrive together. */
+export interface Records {
+  bytes: Uint8Array;
+  /** Where each one ends, and the next begins. */
+  ends: Uint32Array;
+}
+
+export const NO_RECORDS: Records = { bytes: new Uint8Array(0), ends: new Uint32Array(0) };
+
+export function recordAt({ bytes, ends }: Records, index: number): Buffer {
+  return asBuffer(bytes).subarray(ends[index - 1] ?? 0, ends[index]);
+}
+
+export function recordsOf(messages: Buffer[]): Records {
+  let end = 0;
+  return {
+    bytes: Buffer.concat(messages),
+    ends: Uint32Array.from(messages, ({ length }) => (end += length)),
+  };
+}
+
+/** A copy in memory of its own, which can be handed to a worker. */
+export function joinRecords(parts: Records[]): Records {
+  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.bytes.length, 0));
+  const ends = new Uint32Array(parts.reduce((sum, part) => sum + part.ends.length, 0));
+  let [start, count] = [0, 0];
+  for (const part of parts) {
+    bytes.set(part.bytes, start);
+    for (const end of part.ends) ends[count++] = start + end;
+    start += part.bytes.length;
+  }
+  return { bytes, ends };
+}
+
+/** Parts of about equal size, none much over `mostBytes`, each with the index of its first record. */
+export function* splitRecords(
+  { bytes, ends }: Records,
+  mostBytes: number,
+): Generator<{ records: Records; first: number }> {
+  const size = bytes.length / Math.ceil(bytes.length / mostBytes);
+  for (let first = 0, last = 0; first < ends.length; first = ++last) {
+    const start = ends[first - 1] ?? 0;
+    while (last < ends.length - 1 && !(ends[last] - start >= size)) last++;
+    const part = {
+      bytes: bytes.subarray(start, ends[last]),
+      ends: ends.subarray(first, last + 1).map((end) => end - start),
+    };
+    yield { records: part, first };
+  }
+}
+
+/**
+ * The whole lines at the start of `bytes`, or all if it `isComplete`. With the `separators` of CSV, a quoted cell
+ * may span lines.
+ */
+export function cutLines(bytes: Buffer, isComplete: boolean, separators = ''): Records {
+  const ends: number[] = [];
+  const marks = [...Buffer.from(separators), CR, LF];
+  let quote = separators ? bytes.indexOf(QUOTE) : -1;
+  for (let start = 0; start < bytes.length;) {
+    const lineEnd = bytes.indexOf(LF, start) + 1;
+    let end = lineEnd;
+    if (quote >= 0 && quote < lineEnd) {
+      end = rowEnd(bytes, start, lineEnd, marks) || (isComplete ? lineEnd : 0);
+      quote = bytes.indexOf(QUOTE, end);
+    }
+    if (end === 0 && !isComplete) break;
+    ends.push((start = end || bytes.length));
+  }
+  return { bytes: bytes.subarray(0, ends.at(-1) ?? 0), ends: Uint32Array.from(ends) };
+}
+
+/** 0 if the row is still being written. One with a stray quote ends with its first line. */
+function rowEnd(bytes: Buffer, start: number, lineEnd: number, marks: number[]): number {
+  let isQuoted = false;
+  for (let at = start; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === LF && !isQuoted) return at + 1;
+    if (at - lineEnd > MAX_QUOTED_BYTES) return lineEnd;
+    if (byte !== QUOTE) continue;
+    if (!isQuoted) isQuoted = at === start || marks.includes(bytes[at - 1]);
+    else if (bytes[at + 1] === QUOTE) at++;
+    else if (at + 1 === bytes.length || marks.includes(bytes[at + 1])) isQuoted = false;
+    else return lineEnd;
+  }
+  return 0;
+}
