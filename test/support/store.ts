@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LocalService } from '../../src/main/api/local';
@@ -56,6 +56,16 @@ export class TestStore {
     await this.start();
   }
 
+  /** Starts again from the files as they are now, with nothing that closing would write. */
+  async crash() {
+    const image = join(this.folder, 'image');
+    cpSync(this.directory, image, { recursive: true });
+    await this.restart(() => {
+      rmSync(this.directory, { recursive: true });
+      renameSync(image, this.directory);
+    });
+  }
+
   call<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal) {
     return call(this.service, method, params, signal);
   }
@@ -79,6 +89,17 @@ export class TestStore {
       cursor = page.next;
     }
     return pages;
+  }
+
+  async allValues(params: Params<'values'>) {
+    const values: string[] = [];
+    let after: string | null = null;
+    do {
+      const page = await this.call('values', { ...params, after });
+      values.push(...page.values);
+      after = page.next;
+    } while (after !== null);
+    return values;
   }
 
   import(dataset: string, records: unknown[], options: Partial<Params<'import'>> = {}) {

@@ -107,6 +107,30 @@ export const someTypes = fc.uniqueArray(someActivity, { minLength: 1, maxLength:
 const someTerm = fc.oneof(
   someDays,
   someTypes,
+  fc.nat(21).map((cost) =>
+    where(
+      () => `cost:${cost}`,
+      (e) => e.cost === cost,
+    ),
+  ),
+  fc.nat(21).map((cost) =>
+    where(
+      () => `cost:>${cost}`,
+      (e) => e.cost! > cost,
+    ),
+  ),
+  fc.constantFrom('red', 'Blue sky', 'green').map((team) =>
+    where(
+      () => `team:"${team}"`,
+      (e) => e.team === team,
+    ),
+  ),
+  fc.constantFrom('r', 'Blue', 'b').map((start) =>
+    where(
+      () => `team:${start}*`,
+      (e) => !!e.team?.startsWith(start),
+    ),
+  ),
   someCase.map((id) =>
     where(
       () => `case:${id}`,

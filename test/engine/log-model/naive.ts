@@ -51,6 +51,12 @@ export class NaiveLog {
   readonly history: Stored[][] = [];
   private sequence = 0;
 
+  /** No import before this can be undone. */
+  keepOnly(events: Stored[]) {
+    this.events = events;
+    this.history.length = 1;
+  }
+
   /** Returns how many events repeat earlier ones. Without a choice, any repeat refuses the import. */
   import(files: ModelEvent[][], onOverlap?: 'skip' | 'append' | 'replace') {
     const identity = (event: ModelEvent) => `${event.case} ${event.activity} ${event.time}`;

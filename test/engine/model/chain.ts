@@ -43,20 +43,41 @@ export interface TrueLog {
   data: string;
 }
 
-export const someChain = fc
-  .array(fc.array(someLog, { maxLength: 7 }), { minLength: LAST_BLOCK + 1, maxLength: LAST_BLOCK + 1 })
-  .map((blocks): TrueLog[][] =>
-    blocks.map((logs, blockNumber) =>
-      logs
-        .toSorted((a, b) => a.transaction - b.transaction)
-        .map(({ transaction, ...log }, logIndex) => ({
-          blockNumber,
-          transactionIndex: transaction,
-          logIndex,
-          ...log,
-        })),
-    ),
-  );
+export const someBlocks = fc.array(fc.array(someLog, { maxLength: 7 }), {
+  minLength: LAST_BLOCK + 1,
+  maxLength: LAST_BLOCK + 1,
+});
+type Blocks = typeof someBlocks extends fc.Arbitrary<infer T> ? T : never;
+
+export class TrueChain {
+  /** For each block, the fork that made it. */
+  private readonly branches = Array<number>(LAST_BLOCK + 1).fill(0);
+  private forks = 0;
+  readonly orphans = new Set<string>();
+
+  constructor(private readonly blocks: Blocks) {}
+
+  /** Blocks from `from` on get other hashes and logs. Their transactions are mined again under the same hashes. */
+  fork(from: number) {
+    for (let block = from; block <= LAST_BLOCK; block++) this.orphans.add(this.hashOf(block));
+    this.branches.fill(++this.forks, from);
+  }
+
+  hashOf(block: number) {
+    return blockHash(block + 100 * (this.branches[block] ?? 0));
+  }
+
+  logsOf(blockNumber: number): TrueLog[] {
+    return this.blocks[(blockNumber + 7 * this.branches[blockNumber]) % this.blocks.length]
+      .toSorted((a, b) => a.transaction - b.transaction)
+      .map(({ transaction, ...log }, logIndex) => ({
+        blockNumber,
+        transactionIndex: transaction,
+        logIndex,
+        ...log,
+      }));
+  }
+}
 
 /** What one source says of one block: its header, both whole, or some logs with or without hashes and emitters. */
 export const someView = fc.record({
@@ -73,15 +94,16 @@ export interface Delivery {
   isWhole: boolean;
 }
 
-export function deliver(chain: TrueLog[][], { block, shape, picks }: View): Delivery {
+export function deliver(chain: TrueChain, { block, shape, picks }: View): Delivery {
   const header = {
     number: block,
-    hash: blockHash(block),
-    parentHash: blockHash(block - 1),
+    hash: chain.hashOf(block),
+    parentHash: chain.hashOf(block - 1),
     timestamp: timeOf(block),
   };
   if (shape === 'header') return { block, header, logs: [], isWhole: false };
-  const logs = chain[block]
+  const logs = chain
+    .logsOf(block)
     .filter((_, index) => shape === 'whole' || picks & (1 << index))
     .map((log) =>
       shape === 'poor logs'

@@ -30,6 +30,11 @@ export class NaiveStore {
     }
   }
 
+  drop(isDropped: (block: number) => boolean) {
+    for (const rows of [this.blocks, this.transactions, this.logs] as Map<unknown, unknown>[])
+      for (const key of rows.keys()) if (isDropped(parseInt(String(key)))) rows.delete(key);
+  }
+
   /** Oldest first. */
   events(): EvmEvent[] {
     return [...this.logs]

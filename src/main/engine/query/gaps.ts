@@ -144,7 +144,7 @@ export function groupsAround({ segments }: Version, min: number, max: number): R
   return around;
 }
 
-function visitTimes(segment: Segment, visit: (group: number, time: number) => void): void {
+export function visitTimes(segment: Segment, visit: (group: number, time: number) => void): void {
   const reader = segment.open();
   const column = reader.column(0, segment.schema.time.column);
   if (column.type !== 'number') return;

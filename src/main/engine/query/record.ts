@@ -53,6 +53,8 @@ export interface ImportRecord {
   events: number;
   time: string;
   firstSequence: number;
+  /** Later numbers are those of streamed events. */
+  endSequence: number;
   /** Segments, part of no version, that hold the events which it replaced. */
   replaced: SegmentEntry[];
   before: Pick<LogState, 'attributes' | 'hasStarts'>;

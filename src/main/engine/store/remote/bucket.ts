@@ -19,6 +19,9 @@ const RETRIES = 4;
 const SLOWEST_BYTES_PER_MS = 50;
 const SOMETIMES_RIGHT = [408, 429];
 
+// Its notice is about later versions of the library, which are no business of a user's.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+
 export interface Transfer {
   signal?: AbortSignal;
   /** Told of each request. */
