@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { intersect, sizeOf } from '../../shared/ranges';
+import { intersect, sizeOf, subtract } from '../../shared/ranges';
 import type { DatasetSummary } from '../../shared/replies';
 import { useReply } from '../api/use-reply';
 import { formatCount, plural } from '../format';
@@ -13,14 +13,23 @@ export function Coverage({ dataset }: { dataset: DatasetSummary }): ReactNode {
   const span = lastBlock - firstBlock + 1;
   const gaps = intersect(data?.gaps ?? [], [[firstBlock, lastBlock]]);
   const whole = span - sizeOf(gaps);
+  // The rarer kind of block is drawn on top.
+  const layers = Object.entries({ gaps, covered: subtract([[firstBlock, lastBlock]], gaps) }).map(
+    ([name, ranges]) => (
+      <path
+        key={name}
+        className={name}
+        d={ranges
+          .map(([from, to]) => `M${from - firstBlock} 0h${to - from + 1}v1H${from - firstBlock}z`)
+          .join('')}
+      />
+    ),
+  );
   return (
     <>
       <BlockSpan dataset={dataset} />
       <svg className="coverage" viewBox={`0 0 ${span} 1`} preserveAspectRatio="none" aria-hidden>
-        {data && <rect width={span} height={1} />}
-        {gaps.map(([from, to]) => (
-          <rect key={from} className="gap" x={from - firstBlock} width={to - from + 1} height={1} />
-        ))}
+        {data && (whole < span / 2 ? layers : layers.toReversed())}
       </svg>
       <small>
         {error?.message}

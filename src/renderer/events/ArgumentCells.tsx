@@ -17,7 +17,7 @@ export function ArgumentCells({ event, names }: { event: ChainEvent; names: stri
   const decoded = isDecoded(event) ? event : undefined;
   if (decoded && names.length > 0 && own.every((name) => names.includes(name))) {
     return names.map((name) => (
-      <div key={name} role="gridcell" className="argument">
+      <div key={name} role="gridcell">
         {own.includes(name) && <Argument event={decoded} name={name} short />}
       </div>
     ));
@@ -32,7 +32,7 @@ export function ArgumentCells({ event, names }: { event: ChainEvent; names: stri
 
 function namedValues(event: EvmEvent): ReactNode {
   return argumentNames(event).map((name) => (
-    <span key={name} className="argument">
+    <span key={name}>
       <span className="muted">{name}</span> <Argument event={event} name={name} short />
     </span>
   ));

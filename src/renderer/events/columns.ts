@@ -61,9 +61,9 @@ function chainColumns(sample: Event[], within?: Within): Columns {
   const args = argumentColumns(sample);
   const columns: Column[] = [
     within ? ['Index', '72px'] : ['Time', '166px'],
-    ['Event', '140px'],
+    ['Event', widthFor(['x'.repeat(11), ...sample.map(({ label }) => label)], 160)],
     ['Contract', '134px'],
-    ...(args.length > 0 ? args : [['Arguments', 'minmax(400px, 1fr)'] as Column]),
+    ...(args.length > 0 ? args : [['Arguments', 'minmax(440px, 1fr)'] as Column]),
   ];
   if (within !== 'transaction') columns.push(['Transaction', '132px']);
   if (!within) columns.push(['Block', '108px']);

@@ -6,12 +6,17 @@ import { IconButton } from '../ui/IconButton';
 import { Notice } from '../ui/Notice';
 import { fromFiles, fromPath, type Source } from './sources';
 
+const DATA_HINT =
+  'Event logs as CSV, Excel, XES, JSON, Parquet or Arrow, or a chain’s blocks, receipts or logs.';
+
 interface Props {
   sources: Source[];
   onChange: (sources: Source[]) => void;
+  /** What may be chosen. */
+  hint?: string;
 }
 
-export function SourcePicker({ sources, onChange }: Props): ReactNode {
+export function SourcePicker({ sources, onChange, hint = DATA_HINT }: Props): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [problem, setProblem] = useState<string>();
 
@@ -57,11 +62,7 @@ export function SourcePicker({ sources, onChange }: Props): ReactNode {
         }}
       />
       {problem && <Notice tone="error">{problem}</Notice>}
-      {sources.length === 0 && (
-        <small>
-          Event logs as CSV, Excel, XES, JSON, Parquet or Arrow, or a chain’s blocks, receipts or logs.
-        </small>
-      )}
+      {sources.length === 0 && <small>{hint} </small>}
       <ul aria-label="Chosen files">
         {sources.map((source, index) => (
           <li key={source.id} className="row">

@@ -5,11 +5,11 @@ import type { DatasetSummary } from '../../shared/replies';
 import { useSelected } from '../api/use-reply';
 import { FilterProvider } from '../dataset/filter-context';
 import { EventList } from '../events/EventList';
-import { formatCount, shortHex } from '../format';
+import { formatCount } from '../format';
 import { addressUrl, datasetUrl, go, useRoute } from '../routes';
 import { GapsNotice } from '../ui/GapsNotice';
 import { Empty, Loading } from '../ui/State';
-import { useDataset } from '../values/DatasetScope';
+import { useAddressLabels, useDataset } from '../values/DatasetScope';
 import { Hex } from '../values/Hex';
 import { RecordPage } from './RecordPage';
 
@@ -34,6 +34,7 @@ function queriesOf({ kind, fields }: DatasetSummary, address: string): Record<Ro
 
 export function AddressPage({ address }: { address: string }): ReactNode {
   const dataset = useDataset();
+  const label = useAddressLabels().get(address);
   const queries = queriesOf(dataset, address);
   const of = (role: Role) => ({ dataset, query: queries[role], perspective: {} });
   const counts = {
@@ -49,7 +50,7 @@ export function AddressPage({ address }: { address: string }): ReactNode {
   const eventsUrl = (query: string) => datasetUrl(dataset.name, 'events', query);
 
   return (
-    <RecordPage title={`Address ${shortHex(address)}`} tools={<Hex value={address} what="address" />}>
+    <RecordPage title={label?.name ?? 'Address'} tools={<Hex value={address} what="address" />}>
       {counted && <GapsNotice {...counted} />}
       <section className="card tabbed fills">
         <header>

@@ -1,6 +1,6 @@
 import type { DatasetSummary, KindName, Match } from '../../shared/replies';
 import { call } from '../api/client';
-import { formatCount } from '../format';
+import { formatCount, shortHex } from '../format';
 import { addressUrl, blockUrl, caseUrl, datasetUrl, eventUrl, transactionUrl } from '../routes';
 
 export interface Destination {
@@ -77,11 +77,25 @@ export async function find(text: string, scope: DatasetSummary[]): Promise<Findi
   if (/^\d{1,15}$/.test(digits)) return otherwise('No dataset holds a block or case with this number.');
   if (digits.length > 15)
     return otherwise(`This has ${digits.length} hex digits. A hash has 64, an address 40.`);
+  matches.push(...(await labelled(text, chains)));
   if (/^\d+-\d+-\d+$/.test(text)) return otherwise('No dataset holds an event with this id.');
   return otherwise(
-    'Search takes a block or transaction hash, a block number, an address, a case id or an event id.',
+    'Search takes a block or transaction hash, a block number, an address or its label, a case id or an event id.',
     asFilter,
   );
+}
+
+async function labelled(text: string, chains: DatasetSummary[]): Promise<Destination[]> {
+  const lists = chains.map(async ({ name: dataset }) =>
+    (await call('labels', { dataset })).labels
+      .filter(({ name, symbol }) => [name, symbol].some((one) => one?.toLowerCase() === text.toLowerCase()))
+      .map(({ name, address }) => ({
+        dataset,
+        title: `${name} (${shortHex(address)})`,
+        url: addressUrl(dataset, address),
+      })),
+  );
+  return (await Promise.all(lists)).flat();
 }
 
 function destinationOf(match: Match): Destination {

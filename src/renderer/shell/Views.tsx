@@ -37,7 +37,7 @@ function PageOf({ dataset }: { dataset: DatasetSummary }): ReactNode {
   const caseId = view === 'case' ? params.get('id') : null;
   if (caseId !== null) return <CasePage key={caseId} dataset={dataset} id={caseId} />;
   if (view === 'event' && id) return <EventPage key={id} id={id} />;
-  if (isChain && view === 'address' && id) return <AddressPage key={id} address={id} />;
+  if (isChain && view === 'address' && id) return <AddressPage key={id} address={id.toLowerCase()} />;
 
   const [block, index] = isChain ? id.split('-').map(wholeNumberIn) : [];
   if (view === 'block' && block !== undefined) return <BlockPage number={block} />;

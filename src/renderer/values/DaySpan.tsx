@@ -4,9 +4,6 @@ import { formatDay } from '../time';
 
 export function DaySpan({ dataset: { firstTime, lastTime, zone } }: { dataset: DatasetSummary }): ReactNode {
   if (firstTime === null || lastTime === null) return <span className="muted">no events</span>;
-  return (
-    <span className="nowrap">
-      {formatDay(firstTime, zone)} – {formatDay(lastTime, zone)}
-    </span>
-  );
+  const days = new Set([firstTime, lastTime].map((time) => formatDay(time, zone)));
+  return <span className="nowrap">{[...days].join(' – ')}</span>;
 }
