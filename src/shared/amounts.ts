@@ -12,10 +12,14 @@ export function grouped(number: string): string {
   return number.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }
 
+/** A number in a token's units, as a query's value. */
+export function withSymbol(number: string, symbol: string): string {
+  // Such a symbol would run into the number.
+  return `${number}${/^([\d.,_]|e[+-]?\d|x)/i.test(symbol) ? ' ' : ''}${symbol}`;
+}
+
 /** A raw amount as a query's value: in the token's units if the label is a token's. */
 export function amountValue(raw: string, label: AddressLabel | undefined): string {
   const { symbol, decimals } = label ?? {};
-  if (symbol === undefined || decimals === undefined) return raw;
-  // Such a symbol would run into the number.
-  return `${inUnits(raw, decimals)}${/^([\d.,_]|e[+-]?\d|x)/i.test(symbol) ? ' ' : ''}${symbol}`;
+  return symbol === undefined || decimals === undefined ? raw : withSymbol(inUnits(raw, decimals), symbol);
 }

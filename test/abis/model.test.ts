@@ -69,7 +69,7 @@ const shown = (value: unknown) =>
     JSON.stringify(value, (_, each) =>
       typeof each === 'bigint' || typeof each === 'number'
         ? String(each)
-        : /^0x/.test(each) && typeof each === 'string'
+        : typeof each === 'string' && each.startsWith('0x')
           ? each.toLowerCase()
           : each,
     ),
@@ -124,10 +124,10 @@ const valuesAt = (event: EvmEvent, field: string) =>
 
 async function expectSelected(query: string, holds: (event: EvmEvent) => boolean, more = {}) {
   const selected = await store.call('events', { dataset, query, oldestFirst: true, limit: 1000, ...more });
-  expect(
-    selected.events.map(({ id }) => id),
+  expect([query, ...selected.events.map(({ id }) => id)]).toEqual([
     query,
-  ).toEqual(events.filter(holds).map(({ id }) => id));
+    ...events.filter(holds).map(({ id }) => id),
+  ]);
 }
 
 test('filters select exactly the events that show such a value', async () => {

@@ -1,4 +1,3 @@
-import type { LogEvent } from '../../shared/log';
 import type { Range } from '../../shared/ranges';
 import type { DatasetSummary, ImportReport, Replies, RowCounts } from '../../shared/replies';
 import { facts, sparseTable, table } from './table';
@@ -75,10 +74,10 @@ export function blockView(reply: Replies['block']): string[] {
   ];
 }
 
-function describeAttributes({ attributes }: LogEvent): string {
+function describeValues(values: object): string {
   const word = (value: unknown): string =>
-    /^[^\s"=]+$/.test(String(value)) ? String(value) : JSON.stringify(value);
-  return Object.entries(attributes)
+    typeof value === 'string' && /^[^\s"=]+$/.test(value) ? value : JSON.stringify(value);
+  return Object.entries(values)
     .map(([name, value]) => `${word(name)}=${word(value)}`)
     .join(' ');
 }
@@ -92,7 +91,8 @@ export function eventsView({ events }: Replies['events']): string[] {
     TYPE: (event) => event.label,
     ADDRESS: (event) => ('address' in event ? (event.address ?? '-') : null),
     CASE: (event) => event.case,
-    ATTRIBUTES: (event) => ('attributes' in event && describeAttributes(event)) || null,
+    ATTRIBUTES: (event) => ('attributes' in event && describeValues(event.attributes)) || null,
+    ARGUMENTS: (event) => ('args' in event && describeValues(event.args ?? {})) || null,
   });
 }
 

@@ -1,11 +1,9 @@
-import type { AbiSummary, EventType } from '../../shared/annotations';
+import type { AbiSummary } from '../../shared/annotations';
 import { WakelineError } from '../../shared/errors';
 import { suggestion } from '../../shared/query/tokens';
 import type { Notice, Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import type { Engine } from '../engine/engine';
-import { COUNT } from '../engine/mining/tally';
-import { totalsOf } from '../engine/mining/totals';
 import type { DatasetRecord } from '../engine/query/record';
 import { catalogOf } from '../kinds/evm/abi/catalog';
 import { ABIS, abisOf, signatureOf, type StoredAbi } from '../kinds/evm/abi/definition';
@@ -13,6 +11,7 @@ import type { Layout } from '../kinds/evm/abi/layout';
 import { parseAbis, type ParsedAbi } from '../sources/abi/parse-abi';
 import { pathsAreAbis, readAbis } from '../sources/abi/read-abis';
 import { spellAddress } from './address-labels';
+import { selectedTypes } from './event-types';
 import { select } from './selection';
 
 const MOST_EVENTS = 20_000;
@@ -22,6 +21,18 @@ function evmRecord(engine: Engine, dataset: string): DatasetRecord {
   const { record } = engine.dataset(dataset).version;
   if (record.kind === 'evm') return record;
   throw new WakelineError('BAD_REQUEST', `ABIs decode EVM events, and "${dataset}" has none.`);
+}
+
+export function eventTypes(
+  engine: Engine,
+  dataset: string,
+  signal: AbortSignal,
+): Promise<Replies['eventTypes']> {
+  evmRecord(engine, dataset);
+  const listed = select(engine, { dataset, query: '' }, signal, async (...given) => ({
+    types: await selectedTypes(...given),
+  }));
+  return listed.then(({ types }) => ({ types }));
 }
 
 function summarise({ name, addresses, events }: StoredAbi): AbiSummary {
@@ -134,33 +145,4 @@ export async function removeAbis(
   };
   await engine.annotate(dataset, ABIS, change, { changesAnswers: true });
   return { removed: [...unwanted] };
-}
-
-function describe({ event, abi, args }: Layout): EventType['layouts'][number] {
-  return {
-    signature: signatureOf(event),
-    abi: abi?.name ?? null,
-    args: args.map(({ name, type, isTokenAmount }) => ({ name, type, isTokenAmount })),
-  };
-}
-
-export async function eventTypes(
-  engine: Engine,
-  dataset: string,
-  signal: AbortSignal,
-): Promise<Replies['eventTypes']> {
-  evmRecord(engine, dataset);
-  const { types } = await select(engine, { dataset, query: '' }, signal, async (selection, counters) => {
-    const tally = await totalsOf(selection, counters, 'days');
-    const { layouts } = catalogOf(abisOf(selection.version.record));
-    return {
-      types: tally.types.map((hex, id) => ({
-        ...selection.perspective.nameType(hex),
-        events: tally.pairs.get(tally.eventRows[id], COUNT),
-        layouts: layouts.get(hex)?.map(describe) ?? [],
-      })),
-    };
-  });
-  const present = types.filter(({ events }) => events > 0);
-  return { types: present.sort((a, b) => b.events - a.events || (a.type < b.type ? -1 : 1)) };
 }

@@ -1,7 +1,6 @@
-import { useQuery } from '@tanstack/react-query';
 import type { AddressLabel } from '../../shared/annotations';
 import type { DatasetSummary } from '../../shared/replies';
-import { annotationQuery } from './annotation-query';
+import { useReply } from '../api/use-reply';
 
 /** By address, as events spell it. */
 export type Labels = ReadonlyMap<string, AddressLabel>;
@@ -10,10 +9,11 @@ const NO_LABELS: Labels = new Map();
 // Every cell of a table asks, and they share one map.
 const maps = new WeakMap<AddressLabel[], Labels>();
 
-/** Empty while they load, in a log, and where there is no dataset. */
-export function useLabels(dataset: DatasetSummary | undefined): Labels {
-  const { data } = useQuery(annotationQuery('labels', dataset));
-  if (!data) return NO_LABELS;
+/** Empty while they load, and in a log. */
+export function useLabels(dataset: DatasetSummary): Labels {
+  const { data, isPlaceholderData } = useReply('labels', dataset, {}, dataset.kind !== 'log');
+  // A placeholder is another dataset's answer.
+  if (!data || isPlaceholderData) return NO_LABELS;
   const labels = maps.get(data.labels) ?? new Map(data.labels.map((label) => [label.address, label]));
   maps.set(data.labels, labels);
   return labels;

@@ -1,8 +1,9 @@
+import { inUnits } from '../../../shared/amounts';
 import type { EvmEvent } from '../../../shared/evm';
 import type { Attribute, LogEvent } from '../../../shared/log';
 import type { Event } from '../../../shared/replies';
 import type { StarknetEvent } from '../../../shared/starknet';
-import type { ExportSource } from '../export-source';
+import type { Decoding, ExportSource } from '../export-source';
 import { distinctNames } from './names';
 
 export type Value = string | number | boolean | null;
@@ -20,12 +21,14 @@ export interface Column<Row = Event> {
 export interface Table {
   /** Those that every dataset of the kind has, under the names that its importer reads. */
   fixed: Column[];
-  /** A log's own columns, under their own names. */
+  /** A log's own columns, under their own names, or decoded arguments. */
   attributes: Column[];
 }
 
 /** A column met a value that its type cannot hold and has taken a wider one, so the file must be begun again. */
 export class ColumnWidened extends Error {}
+
+const MOST_ARGUMENT_COLUMNS = 16;
 
 export const ID_COLUMN = 'wakeline:id';
 export const START_COLUMN = 'wakeline:start';
@@ -56,6 +59,37 @@ function evmColumns(): Column<EvmEvent>[] {
   ]);
 }
 
+/** The most frequent arguments have a column each, and the rest share one as JSON. */
+function decodedColumns({ argumentNames, tokens }: Decoding): Column<EvmEvent>[] {
+  const own = new Set(argumentNames.slice(0, MOST_ARGUMENT_COLUMNS));
+  const columns = [...own].map((name) =>
+    column<EvmEvent>(`arg.${name}`, 'text', ({ args }) => {
+      const value = args && Object.hasOwn(args, name) ? args[name] : undefined;
+      return typeof value === 'string' ? value : JSON.stringify(value);
+    }),
+  );
+  if (argumentNames.length > own.size) {
+    const rest = column<EvmEvent>('other_args', 'text', ({ args = {} }) => {
+      const others = Object.entries(args).filter(([name]) => !own.has(name));
+      return others.length > 0 ? JSON.stringify(Object.fromEntries(others)) : null;
+    });
+    columns.push(rest);
+  }
+  if (tokens.length === 0) return columns;
+
+  const byAddress = new Map(tokens.map((token) => [token.address, token]));
+  const tokenOf = ({ address, tokenAmounts }: EvmEvent): Decoding['tokens'][number] | undefined =>
+    tokenAmounts?.length === 1 ? byAddress.get(address ?? '') : undefined;
+  return [
+    ...columns,
+    column('amount', 'text', (event) => {
+      const token = tokenOf(event);
+      return token && inUnits(event.args?.[event.tokenAmounts?.[0] ?? ''] as string, token.decimals);
+    }),
+    column('symbol', 'text', (event) => tokenOf(event)?.symbol),
+  ];
+}
+
 /** An event has any number of keys and data words, so each list is one cell, with a space between felts. */
 function starknetColumns(): Column<StarknetEvent>[] {
   return chainColumns([
@@ -84,8 +118,9 @@ function attributeColumn({ name, type }: Attribute): Column<LogEvent> {
   return column(name, type, ({ attributes }) => (Object.hasOwn(attributes, name) ? attributes[name] : null));
 }
 
-export function tableOf({ dataset, hasStarts }: ExportSource): Table {
-  if (dataset.kind !== 'log') return { fixed: CHAIN_COLUMNS[dataset.kind](), attributes: [] };
+export function tableOf({ dataset, hasStarts, decoding }: ExportSource): Table {
+  if (dataset.kind !== 'log')
+    return { fixed: CHAIN_COLUMNS[dataset.kind](), attributes: decoding ? decodedColumns(decoding) : [] };
   return { fixed: logColumns(hasStarts), attributes: dataset.attributes.map(attributeColumn) };
 }
 
