@@ -31,6 +31,6 @@ export function startEngineThread(store: string): ChannelClient {
   const worker = new Worker(builtPath('main/engine-thread.js'), { workerData: store });
   return new ChannelClient(threadChannel(worker), (cause) => ({
     code: 'INTERNAL',
-    message: `The engine has stopped${cause ? ` (${cause.message})` : ''}. Restart Wakeline.`,
+    message: `The engine has stopped${cause ? ` (${cause.message})` : ''}. What was stored before is safe.`,
   }));
 }

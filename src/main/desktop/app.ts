@@ -1,43 +1,44 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, dialog, type BrowserWindow } from 'electron';
-import { reasonOf } from '../../shared/errors';
-import type { ChannelClient } from '../api/channel-client';
-import { startEngineThread } from '../api/engine-client';
+import { app, dialog } from 'electron';
 import { storeDirectory, storeId } from '../api/paths';
-import { serveIpc } from './ipc';
-import { installMenu } from './menu';
+import { Commands, launchPaths } from './commands';
+import { serveIpc, type AppParts } from './ipc';
+import { KeptEngine } from './kept-engine';
+import { installContextMenu, installMenu } from './menu';
 import { PAGE_URL, registerScheme, servePage } from './scheme';
-import { createWindow, denyPermissions } from './window';
+import { denyPermissions, keepChromiumOffline } from './session';
+import { Sharing } from './sharing';
+import { bringForward, createWindow } from './window';
 
 /** The single-instance lock belongs to the profile folder, so each store gets its own. */
 function claimInstance(store: string): boolean {
   const profile = join(app.getPath('appData'), 'wakeline', 'profiles', storeId(store));
   mkdirSync(profile, { recursive: true });
   app.setPath('userData', profile);
-  return app.requestSingleInstanceLock();
+  // The first instance would see our arguments reordered, and from another folder.
+  return app.requestSingleInstanceLock({ paths: launchPaths() });
 }
 
-function closeBeforeQuitting(engine: ChannelClient): void {
-  app.once('will-quit', (event) => {
+function takePaths(commands: Commands): void {
+  commands.send({ name: 'open', paths: launchPaths() });
+  app.on('second-instance', (_event, _arguments, _folder, data) =>
+    commands.send({ name: 'open', paths: (data as { paths?: string[] } | null)?.paths ?? [] }),
+  );
+  // macOS may send this before `ready`.
+  app.on('open-file', (event, path) => {
     event.preventDefault();
-    // Not `quit`: Electron ignores that while it is still dispatching this event.
-    void engine.close().then(() => app.exit());
+    commands.send({ name: 'open', paths: [path] });
   });
 }
 
-function bringForward(window: BrowserWindow): void {
-  if (window.isDestroyed()) return;
-  if (window.isMinimized()) window.restore();
-  window.focus();
-}
-
-async function openExplorer(engine: ChannelClient): Promise<void> {
+async function openExplorer(parts: AppParts, fail: (title: string, reason: string) => void): Promise<void> {
   servePage();
   denyPermissions();
-  installMenu();
-  const window = createWindow();
-  serveIpc(window, engine);
+  const window = createWindow(fail);
+  installMenu(window, parts.commands);
+  installContextMenu(window);
+  serveIpc(window, parts);
   app.on('second-instance', () => bringForward(window));
   // This also fails when the user closes or reloads the window meanwhile.
   await window.loadURL(PAGE_URL).catch((error: unknown) => console.error(error));
@@ -47,17 +48,28 @@ export function startApp(): void {
   const store = storeDirectory();
   if (!claimInstance(store)) return app.quit();
   registerScheme();
+  keepChromiumOffline();
+
+  // Not `quit`: Electron ignores that while it is still dispatching `will-quit`.
+  const shutDown = (status: number): Promise<void> =>
+    Promise.allSettled([sharing.turn(false), engine.close()]).then(() => app.exit(status));
+  // Before `ready`, Linux would write the dialog to stderr.
+  const fail = (title: string, reason: string): void =>
+    void app.whenReady().then(() => {
+      dialog.showErrorBox(title, `${store}\n\n${reason}`);
+      return shutDown(1);
+    });
+  const engine = new KeptEngine(store, fail);
+  const sharing = new Sharing(engine, store);
+  const commands = new Commands();
+  takePaths(commands);
+
   // On macOS too: with no window, nothing is left to hold the store for.
   app.on('window-all-closed', () => app.quit());
-
-  const engine = startEngineThread(store);
-  closeBeforeQuitting(engine);
-  // Never awaited at the top level: `ready` waits for the entry module to finish.
-  void app.whenReady().then(() => openExplorer(engine));
-  engine.ready.catch(async (error: unknown) => {
-    // Before `ready`, Linux would write the dialog to stderr.
-    await app.whenReady();
-    dialog.showErrorBox('Wakeline cannot open its store', `${store}\n\n${reasonOf(error)}`);
-    app.exit(1);
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void shutDown(0);
   });
+  // Never awaited at the top level: `ready` waits for the entry module to finish.
+  void app.whenReady().then(() => openExplorer({ engine, sharing, commands }, fail));
 }

@@ -1,31 +1,19 @@
-import { basename, extname } from 'node:path';
-import { dialog, ipcMain, type BrowserWindow, type IpcMainInvokeEvent } from 'electron';
+import { ipcMain, type BrowserWindow, type IpcMainInvokeEvent } from 'electron';
+import { toOutcome } from '../../shared/errors';
 import { RunningRequests, type Requester } from '../api/running-requests';
+import type { Commands } from './commands';
+import { choosePaths, chooseSavePath } from './dialogs';
 import { isOwnUrl } from './scheme';
+import type { Sharing } from './sharing';
 
-async function choosePaths(window: BrowserWindow, what: unknown): Promise<string[]> {
-  // On Windows and Linux a dialog picks files or folders, never both.
-  const { canceled, filePaths } = await dialog.showOpenDialog(window, {
-    title: 'Import',
-    properties: [what === 'folder' ? 'openDirectory' : 'openFile', 'multiSelections'],
-  });
-  return canceled ? [] : filePaths;
-}
-
-async function chooseSavePath(window: BrowserWindow, suggestedName: string): Promise<string | null> {
-  const extension = extname(suggestedName).slice(1);
-  const { canceled, filePath } = await dialog.showSaveDialog(window, {
-    title: 'Export',
-    // The page suggests a name, and never a folder.
-    defaultPath: basename(suggestedName),
-    filters: extension ? [{ name: extension.toUpperCase(), extensions: [extension] }] : [],
-    properties: ['createDirectory', 'showOverwriteConfirmation'],
-  });
-  return canceled ? null : filePath;
+export interface AppParts {
+  engine: Requester;
+  sharing: Sharing;
+  commands: Commands;
 }
 
 /** The other half of `src/preload/index.ts`. */
-export function serveIpc(window: BrowserWindow, engine: Requester): void {
+export function serveIpc(window: BrowserWindow, { engine, sharing, commands }: AppParts): void {
   const page = window.webContents;
   const isFromPage = ({ sender, senderFrame }: IpcMainInvokeEvent): boolean =>
     sender === page && senderFrame?.parent === null && isOwnUrl(senderFrame.url);
@@ -41,8 +29,16 @@ export function serveIpc(window: BrowserWindow, engine: Requester): void {
   handle('wakeline:abort', (id) => running.abort(Number(id)));
   handle('wakeline:choose-paths', (what) => choosePaths(window, what));
   handle('wakeline:choose-save-path', (name) => chooseSavePath(window, String(name)));
+  handle('wakeline:shared-url', () => sharing.url);
+  handle('wakeline:share', (isOn) => toOutcome(() => sharing.turn(isOn === true)));
+  handle('wakeline:listening', () => commands.deliverBy((command) => page.send('wakeline:command', command)));
 
-  // Nobody is left to take the replies. A change of the hash route is not a navigation.
-  page.on('did-navigate', () => running.abortAll());
-  page.on('render-process-gone', () => running.abortAll());
+  const forgetPage = (): void => {
+    running.abortAll();
+    commands.deliverBy(undefined);
+  };
+  // A change of the hash route is not a navigation.
+  page.on('did-navigate', forgetPage);
+  page.on('render-process-gone', forgetPage);
+  window.on('closed', forgetPage);
 }

@@ -1,45 +1,60 @@
-import { BrowserWindow, session } from 'electron';
+import { BrowserWindow, nativeTheme } from 'electron';
 import { builtPath } from '../api/paths';
+import { crashCounter } from './crashes';
+import { placeWindow, rememberPlacement } from './placement';
 import { isOwnUrl } from './scheme';
 
-/** Copy buttons need this one. */
-const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
+/** The page's own, which shows before its first paint and while the window is resized. */
+const background = (): string => (nativeTheme.shouldUseDarkColors ? '#111418' : '#f4f5f7');
 
-export function denyPermissions(): void {
-  session.defaultSession.setPermissionRequestHandler((_page, permission, answer) =>
-    answer(isAllowed(permission)),
-  );
-  session.defaultSession.setPermissionCheckHandler((_page, permission) => isAllowed(permission));
-}
-
-export function createWindow(): BrowserWindow {
+export function createWindow(onFailure: (title: string, reason: string) => void): BrowserWindow {
+  const { isMaximized, ...bounds } = placeWindow();
   const window = new BrowserWindow({
     title: 'Wakeline',
-    width: 1280,
-    height: 800,
+    icon: builtPath('renderer/icon.png'),
+    ...bounds,
     minWidth: 720,
     minHeight: 480,
+    backgroundColor: background(),
     show: false,
     webPreferences: {
       preload: builtPath('preload/index.cjs'),
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
-      // The spell checker would download dictionaries.
       spellcheck: false,
     },
   });
+  const page = window.webContents;
+  rememberPlacement(window);
+  nativeTheme.on('updated', () => window.isDestroyed() || window.setBackgroundColor(background()));
+
   // Some Wayland compositors never report a first paint for a hidden window, so loading counts too.
   const reveal = (): void => {
-    if (!window.isVisible()) window.show();
+    if (window.isVisible()) return;
+    if (isMaximized) window.maximize();
+    window.show();
   };
   window.once('ready-to-show', reveal);
-  window.webContents.once('did-stop-loading', reveal);
+  page.once('did-stop-loading', reveal);
 
-  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  window.webContents.on('will-navigate', (event) => {
+  page.setWindowOpenHandler(() => ({ action: 'deny' }));
+  page.on('will-navigate', (event) => {
     // The page may reload itself.
     if (!isOwnUrl(event.url)) event.preventDefault();
   });
+  const mayReload = crashCounter();
+  page.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit') return;
+    // Navigating from within this event can crash Chromium.
+    if (mayReload()) setImmediate(() => window.isDestroyed() || page.reload());
+    else onFailure('Wakeline’s window keeps stopping', `The page ended: ${reason}.`);
+  });
   return window;
+}
+
+export function bringForward(window: BrowserWindow): void {
+  if (window.isDestroyed()) return;
+  if (window.isMinimized()) window.restore();
+  window.focus();
 }

@@ -6,6 +6,7 @@ import { Shelf } from '../engine/mining/shelf';
 import { countOf } from '../engine/mining/totals';
 import { Places } from '../engine/query/marks';
 import { mapFetching } from '../engine/store/absent-bytes';
+import { decodingOf } from './event-types';
 import type { ExportSource } from './export-source';
 import { writeExport } from './export/write-export';
 import type { Host } from './host';
@@ -54,10 +55,11 @@ export function exportView(
   signal: AbortSignal,
 ): Promise<Replies['export']> {
   return jobs.run(request, signal, (control) =>
-    select(engine, request, control.signal, (selection, counters) => {
+    select(engine, request, control.signal, async (selection, counters) => {
       const source: ExportSource = {
         dataset: summarise(engine, request.dataset, selection.version),
         hasStarts: selection.version.record.log?.hasStarts ?? false,
+        decoding: await decodingOf(selection, counters),
         count: () => countOf(selection, counters),
         events: (order) => (order === 'time' ? byTime : byCase)(selection),
         graph: () => graph(selection, counters),

@@ -4,6 +4,10 @@ import { FONT } from './dot';
 import { drawSvg } from './svg';
 import type { Content, View } from './view';
 
+/** Native code reads it, which cannot see into a packaged app's archive. */
+const FONT_FILE = createRequire(import.meta.url)
+  .resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf')
+  .replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked');
 const PIXELS_PER_POINT = 2;
 const MAX_SIDE_PIXELS = 5000;
 /** What the font that comes with Wakeline may lack. Searching the system's fonts is slow. */
@@ -18,7 +22,7 @@ export async function* writePng(view: View): Content {
     background: 'white',
     logLevel: 'off',
     font: {
-      fontFiles: [createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf')],
+      fontFiles: [FONT_FILE],
       defaultFontFamily: FONT,
       loadSystemFonts: OTHER_SCRIPTS.test(svg),
     },
