@@ -248,6 +248,8 @@ test('tags name the head, the block after it, and what the source called final',
   expect((await getEvents('tags', { to_block: 'l1_accepted' })).error.code).toBe(24);
   await follow('tags', plainChain(7).slice(6), { finalized: { number: 2, hash: blockHash(2) } });
   expect(await allEvents('tags', { to_block: 'l1_accepted' })).toHaveLength(9);
+  await store.import('tags', [{ ...plainChain(5)[4], status: 'ACCEPTED_ON_L1' }]);
+  expect(await allEvents('tags', { to_block: 'l1_accepted' })).toHaveLength(15);
 });
 
 describe('a token', () => {

@@ -75,8 +75,11 @@ export function importFiles(host: Host, request: ImportRequest, signal: AbortSig
     const inputs = await listInputs(request.paths);
     if (inputs.length === 0) throw new WakelineError('BAD_FILE', NO_FILES);
     const kind = await kindOf(engine, inputs, request, control.signal);
-    return engine.inWorkshop(kind, (workshop: Workshop<Tasks>) =>
-      (kind === 'log' ? importLog : importChain)(engine, workshop, inputs, request, control),
+    return engine.inWorkshop(
+      kind,
+      (workshop: Workshop<Tasks>) =>
+        (kind === 'log' ? importLog : importChain)(engine, workshop, inputs, request, control),
+      request.dataset,
     );
   });
 }

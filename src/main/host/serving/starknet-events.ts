@@ -2,6 +2,8 @@ import { subtract, type Range } from '../../../shared/ranges';
 import { readPageOfEvents } from '../../engine/query/page';
 import { findKeys } from '../../engine/query/plan';
 import { allOf, type Predicate } from '../../engine/query/predicate';
+import type { Version } from '../../engine/query/version';
+import { rowNumbers } from '../../engine/store/row-numbers';
 import { KEY, type ColumnRef } from '../../engine/store/schema';
 import type { StoredRow } from '../../engine/store/stored-row';
 import { BLOCK_HASH, BLOCKS, EMITTER, EVENTS, ofEvent, TRANSACTIONS } from '../../kinds/chain/tables';
@@ -57,11 +59,25 @@ const EVENT: JsonFields = {
   data: bytesField(EVENTS, DATA.column, (hex) => JSON.stringify(shortForms(hex))),
 };
 
+/** By the status of stored blocks, and by what a node has said since. -1 if there is none. */
+function lastAcceptedOnL1({ record, newestFirst }: Version): number {
+  let last = record.finalized?.number ?? -1;
+  for (const segment of newestFirst) {
+    if (segment.entry.last <= last) break;
+    const reader = segment.open();
+    const column = reader.column(BLOCKS, 'acceptedOnL1');
+    if (column.type !== 'number') continue;
+    const row = rowNumbers(segment.visibleRows(BLOCKS)).findLast((each) => column.values.at(each) === 1);
+    if (row !== undefined) last = Math.max(last, reader.keys[BLOCKS].at(row));
+  }
+  return last;
+}
+
 async function numberOf(name: BlockName, head: number, { version, pace }: Reading): Promise<number> {
   if (name === 'latest') return head;
   if (name === 'l1_accepted') {
-    const { finalized } = version.record;
-    if (finalized) return Math.min(finalized.number, head);
+    const accepted = lastAcceptedOnL1(version);
+    if (accepted >= 0) return Math.min(accepted, head);
     throw starknetError(24, 'No source has said which block is accepted on L1.');
   }
   if (typeof name === 'string') return head + 1;

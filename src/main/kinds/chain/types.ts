@@ -42,7 +42,7 @@ export function eventTypes(scheme: TypeScheme): EventTypes {
   /** Types whose label is their first digits. */
   function abbreviated(text: string): Predicate[] {
     const digits = /^0x/i.test(text) ? hexDigits(text) : undefined;
-    if (digits?.length !== LABEL_DIGITS) return [];
+    if (digits?.length !== LABEL_DIGITS || scheme.show(digits) !== `0x${digits}`) return [];
     const prefixes = syntax.paddings.map((padding) => padding + digits);
     return [startsWith(ref, prefixes)];
   }

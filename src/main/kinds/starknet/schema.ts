@@ -34,6 +34,8 @@ export const starknetSchema: Schema = {
         stateRoot: felt,
         version: word,
         transactionCount: number,
+        // 1 if a source gave the block with that status.
+        acceptedOnL1: number,
       },
     },
     {

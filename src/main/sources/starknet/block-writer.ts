@@ -60,6 +60,7 @@ export class BlockWriter {
     const time = countIn(block.timestamp, 'timestamp');
     if (time > LATEST_TIME) refuse('timestamp', time, 'a time in seconds');
     numbers.time.set(row, time);
+    if (block.status === 'ACCEPTED_ON_L1') numbers.acceptedOnL1.set(row, 1);
     numbers.transactionCount.set(row, executed.length);
     bytes.hash.set(row, this.read(block.block_hash, 'block_hash'));
     bytes.parentHash.set(row, this.read(block.parent_hash ?? block.parent_block_hash, 'the parent hash'));
