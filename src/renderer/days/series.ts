@@ -1,7 +1,6 @@
-import type { Replies } from '../../shared/replies';
+import type { Slot, Timeline } from '../../shared/charts';
 import { plural, sum } from '../format';
 import { distinctLabels } from '../values/distinct-labels';
-import { rankTypes, type Slot } from './timeline';
 
 /** As many as theme.css has colours for. */
 const TOP_TYPES = 8;
@@ -20,23 +19,24 @@ export interface Series {
   countIn: (slot: Slot) => number;
 }
 
-export function seriesOf({ days, labels }: Replies['days']): Series[] {
-  const labelOf = distinctLabels(Object.entries(labels));
-  const ranked = rankTypes(days);
-  const top = ranked.slice(0, TOP_TYPES).map(([type, total], rank): Series => ({
-    type,
-    label: labelOf(type),
-    colour: colourOf(rank),
-    total,
-    countIn: (slot) => slot.types.get(type) ?? 0,
+/** Gives each type the colour that it `had`, so that a filter or new data does not repaint those that stay. */
+export function colourRanks(types: string[], had: ReadonlyMap<string, number>): Map<string, number> {
+  const taken = new Set(types.map((type) => had.get(type)));
+  const free = [...types.keys()].filter((rank) => !taken.has(rank));
+  return new Map(types.map((type) => [type, had.get(type) ?? free.shift()!]));
+}
+
+export function seriesOf({ series, types, slots }: Timeline, ranks: ReadonlyMap<string, number>): Series[] {
+  const labelOf = distinctLabels(series.map(({ value, label }) => [value, label]));
+  const top = series.map(({ value, count }, at): Series => ({
+    type: value,
+    label: labelOf(value),
+    colour: colourOf(ranks.get(value) ?? at),
+    total: count,
+    countIn: (slot) => slot.counts[at],
   }));
-  const rest = ranked.slice(TOP_TYPES);
-  if (rest.length === 0) return top;
-  const other: Series = {
-    label: `Other (${plural(rest.length, 'type')})`,
-    colour: colourOf(TOP_TYPES),
-    total: sum(rest, ([, total]) => total),
-    countIn: (slot) => slot.events - sum(top, (series) => series.countIn(slot)),
-  };
-  return [...top, other];
+  if (types === series.length) return top;
+  const countIn = (slot: Slot) => slot.count - sum(slot.counts, (count) => count);
+  const label = `Other (${plural(types - series.length, 'type')})`;
+  return [...top, { label, colour: colourOf(TOP_TYPES), total: sum(slots, countIn), countIn }];
 }

@@ -1,96 +1,90 @@
 import type { ReactNode } from 'react';
 import { useSelected } from '../api/use-reply';
-import { caseNoun, type Selection } from '../dataset/selection';
-import { timelineOf } from '../days/timeline';
+import { useFilter } from '../dataset/filter-context';
+import { caseNoun } from '../dataset/selection';
+import { RelationChart } from '../days/RelationChart';
 import { formatCount, formatShare, plural } from '../format';
-import { datasetUrl, go } from '../routes';
+import { urlWith } from '../routes';
 import { Answer } from '../ui/Answer';
 import { Field } from '../ui/Field';
 import { SidePanel } from '../ui/SidePanel';
-import { SmallBars } from '../ui/SmallBars';
 import { DurationFields } from '../values/DurationFields';
-import { nodeLabels } from './node-labels';
-import { alternativesTo, type Relation } from './use-map-choice';
+import { BothSides } from './BothSides';
+import { sidesOf } from './comparison';
+import type { DetailsProps } from './Details';
+import { takesTime } from './measures';
+import { relationNames } from './node-labels';
+import { alternativesTo, type ChosenRelation } from './use-map-choice';
 
 const EDGE_TIMES = { between: 'Time between events', waiting: 'Waiting time' };
 
-interface Props {
-  selection: Selection;
-  relation: Relation;
-  onClose: () => void;
-}
-
-/** Its figures are those from before the click, so they stay while the filter switches between alternatives. */
-export function EdgeDetails({ selection, relation, onClose }: Props): ReactNode {
-  const { dataset, perspective } = selection;
-  const { from, to } = relation;
-  const before = { ...selection, query: relation.before.query };
-  const reply = useSelected('dfg', before, dataset.keepsEvents ? { durations: true } : {});
-  const labelOf = reply.data ? nodeLabels(reply.data.nodes) : () => '…';
+/** Its figures are those from before any of its buttons, so they stay while the filter switches between them. */
+export function EdgeDetails({
+  selection,
+  comparison,
+  relation,
+  onSelect,
+}: DetailsProps & { relation: ChosenRelation }): ReactNode {
+  const filter = useFilter();
+  const { name: dataset, keepsEvents } = selection.dataset;
+  const { from, to, within } = relation;
+  const [now, against] = sidesOf(within, comparison);
+  const isTimed = takesTime(selection);
+  const reply = useSelected('relations', now, { from, to, against, durations: keepsEvents && isTimed });
+  const overTime = useSelected('timeline', within, { relation: { from, to } });
+  const name = reply.data && !reply.isPlaceholderData ? relationNames(reply.data.nodes)(relation) : '…';
+  const alternatives = alternativesTo(relation);
 
   return (
-    <SidePanel label="Path details" title={`${labelOf(from)} → ${labelOf(to)}`} onClose={onClose}>
+    <SidePanel label="Path details" title={name} onClose={() => onSelect(undefined)}>
+      {keepsEvents && (
+        <div className="actions" role="group" aria-label="Cases to show">
+          {alternatives.map(([title, query]) => (
+            <button
+              key={title}
+              className="button"
+              aria-pressed={query === selection.query}
+              onClick={() => filter.set(query)}
+            >
+              {title}
+            </button>
+          ))}
+        </div>
+      )}
       <Answer query={reply}>
-        {(graph) => {
-          const edge = graph.edges.find((one) => one.from === from && one.to === to);
+        {({ links, cases, timing }) => {
+          const edge = links.at(0);
           if (!edge) return <p className="muted">This path no longer occurs.</p>;
+          if (edge.before) return <BothSides item={edge} isTimed={isTimed} />;
           return (
             <>
-              {dataset.keepsEvents && (
-                <div className="actions" role="group" aria-label="Cases to show">
-                  {alternativesTo(relation).map(([title, query]) => (
-                    <button
-                      key={title}
-                      className="button"
-                      aria-pressed={query === selection.query}
-                      onClick={() => go(datasetUrl(dataset.name, 'graph', query, perspective))}
-                    >
-                      {title}
-                    </button>
-                  ))}
-                </div>
-              )}
               <dl className="fields">
                 <Field name="Occurs">{plural(edge.count, 'time')}</Field>
                 {edge.cases !== undefined && (
                   <Field name="In">
-                    {formatCount(edge.cases)} of {plural(graph.cases, caseNoun(selection))} (
-                    {formatShare(edge.cases, graph.cases)})
+                    {formatCount(edge.cases)} of {plural(cases, caseNoun(selection))} (
+                    {formatShare(edge.cases, cases)})
                   </Field>
                 )}
               </dl>
-              {graph.timing !== 'none' && (
-                <DurationFields title={EDGE_TIMES[graph.timing]} durations={edge} />
-              )}
-              <RelationDays selection={before} from={from} to={to} />
+              {timing !== 'none' && <DurationFields title={EDGE_TIMES[timing]} durations={edge} />}
             </>
           );
         }}
       </Answer>
+      {keepsEvents && isTimed && (
+        <a href={urlWith({ q: alternatives[0][1] }, `#/${dataset}/cases`)}>Slowest cases with this path</a>
+      )}
+      <Answer query={overTime}>
+        {(timeline) =>
+          timeline.slots.length > 0 && (
+            <section className="small-bars">
+              <small>Per {timeline.unit}, by its later event</small>
+              <RelationChart timeline={timeline} name={name} />
+            </section>
+          )
+        }
+      </Answer>
     </SidePanel>
-  );
-}
-
-function RelationDays({
-  selection,
-  from,
-  to,
-}: {
-  selection: Selection;
-  from: string;
-  to: string;
-}): ReactNode {
-  return (
-    <Answer query={useSelected('relationDays', selection, { from, to })}>
-      {({ days }) => {
-        const { unit, slots } = timelineOf(
-          days.map(({ day, relations }) => ({ day, events: relations[0]?.count ?? 0, types: {} })),
-        );
-        const bars = slots.map(({ name, cut, events }) => ({ name, tick: cut ? '⋯' : name, count: events }));
-        return (
-          bars.length > 0 && <SmallBars title={`Per ${unit}, by its later event`} noun="time" bars={bars} />
-        );
-      }}
-    </Answer>
   );
 }

@@ -18,18 +18,22 @@ export function GraphMark({ box }: { box: PlacedBox }): ReactNode {
 interface Props {
   box: PlacedBox;
   reading: Reading;
+  /** From 0 to 1. */
+  weight: number;
   selected: boolean;
   onSelect: () => void;
 }
 
-export function GraphBox({ box, reading, selected, onSelect }: Props): ReactNode {
+export function GraphBox({ box, reading, weight, selected, onSelect }: Props): ReactNode {
   const { label, text } = box;
   const rows = text.length + (reading.text ? 1 : 0);
   const baseline = (row: number) => (row - (rows - 1) / 2) * TEXT_LINE_HEIGHT + 4.5;
-  const shade = Math.round(6 + 44 * reading.weight);
+  const shade = Math.round(6 + 44 * weight);
   return (
     <g
       className="graph-box"
+      data-trend={reading.trend}
+      data-gone={reading.gone}
       transform={placeOf(box)}
       {...pressable(`${label} ${reading.text}`, selected, onSelect)}
     >

@@ -1,16 +1,23 @@
 import { Maximize, Minus, Plus } from 'lucide-react';
-import { useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { IconButton } from '../ui/IconButton';
+import { boxesOf } from './drawing';
 import { ArrowHead } from './GraphLine';
 import { Shapes, type ShapesProps } from './Shapes';
+import type { MapDrawing } from './use-drawing';
 import { usePanZoom } from './use-pan-zoom';
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 60;
 
-export function GraphCanvas(props: ShapesProps): ReactNode {
+export function GraphCanvas(props: ShapesProps & { drawing: MapDrawing }): ReactNode {
   const svg = useRef<SVGSVGElement>(null);
-  const { transform, cropped, fit, zoomBy, panBy, reveal } = usePanZoom(svg, props.drawing);
+  const slowest = props.map.highlights.links.at(0);
+  const { transform, cropped, fit, zoomBy, panBy, reveal } = usePanZoom(
+    svg,
+    props.drawing,
+    slowest && boxesOf(slowest).to,
+  );
   const zoomIn = () => zoomBy(ZOOM_STEP);
   const zoomOut = () => zoomBy(1 / ZOOM_STEP);
   const deselect = () => props.onSelect(undefined);
@@ -25,6 +32,10 @@ export function GraphCanvas(props: ShapesProps): ReactNode {
     ArrowDown: () => panBy(0, -PAN_STEP),
     Escape: deselect,
   };
+
+  // What is chosen from a list may lie out of sight.
+  const revealSelected = useEffectEvent(() => reveal(svg.current!.querySelector('[aria-pressed=true] text')));
+  useEffect(() => revealSelected(), [props.selected]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const action = keys[event.key];

@@ -1,93 +1,152 @@
-import { useMemo, useRef, type ReactNode } from 'react';
-import type { Graph } from '../../shared/replies';
-import { caseNoun, type Selection } from '../dataset/selection';
-import { plural } from '../format';
-import { Answer } from '../ui/Answer';
+import { GitCompareArrows, Grid3x3, Hourglass } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isDuration, type Measure } from '../../shared/map';
+import type { Selection } from '../dataset/selection';
+import { setViewParams, useViewParam, wholeNumberIn } from '../routes';
 import { Select } from '../ui/Select';
 import { Slider } from '../ui/Slider';
-import { useRemembered } from '../ui/use-remembered';
-import { EdgeDetails } from './EdgeDetails';
-import { excerptOf, type Detail } from './excerpt';
-import { GraphAnswer } from './GraphAnswer';
-import { GraphCanvas } from './GraphCanvas';
+import { CompareBar } from './CompareBar';
+import { latestComparison, sidesOf, type Comparison } from './comparison';
+import { Details } from './Details';
+import { Highlights } from './Highlights';
 import { MapNote } from './MapNote';
-import { measuresOf, needsEveryDuration, type Measure } from './measures';
-import { NodeDetails } from './NodeDetails';
-import { sketchOf } from './sketch';
-import { useDrawing } from './use-drawing';
+import { Matrix } from './Matrix';
+import { measuresOf, takesTime } from './measures';
+import { ProcessMap } from './ProcessMap';
+import { useMap } from './use-map';
 import { useMapChoice } from './use-map-choice';
+import '../days/days.css';
 import './graph.css';
 
 /** As many activities as stay legible when fitted to the window. */
 const legibleActivities = () => (innerHeight < 700 ? 8 : 12);
 
+function usePercent(name: string): [number | undefined, (percent: number) => void] {
+  const [text, setText] = useViewParam(name);
+  const percent = wholeNumberIn(text);
+  return [percent && Math.min(100, percent), (next) => setText(String(next))];
+}
+
+function useComparison(): Comparison | undefined {
+  const [[before], [now]] = [useViewParam('before'), useViewParam('now')];
+  return before === undefined || now === undefined ? undefined : { before, now };
+}
+
 export default function GraphView(selection: Selection): ReactNode {
-  const { name, keepsEvents } = selection.dataset;
-  const [measure, setMeasure] = useRemembered<Measure>(`measure ${name}`, 'count');
-  return (
-    <GraphAnswer {...selection} durations={keepsEvents && needsEveryDuration(measure)}>
-      {(graph) => <ProcessMap selection={selection} graph={graph} wanted={measure} onMeasure={setMeasure} />}
-    </GraphAnswer>
-  );
-}
-
-interface Props {
-  selection: Selection;
-  graph: Graph;
-  wanted: Measure;
-  onMeasure: (measure: Measure) => void;
-}
-
-function ProcessMap({ selection, graph, wanted, onMeasure }: Props): ReactNode {
   const { dataset } = selection;
-  const [detail, setDetail] = useRemembered<Partial<Detail>>(`detail ${dataset.name}`, {});
+  const [activities, setActivities] = usePercent('activities');
+  const [paths, setPaths] = usePercent('paths');
+  const [shown, setShown] = useViewParam('show');
+  const [form, setForm] = useViewParam('as');
+  const [rare, setRare] = useViewParam('rare');
+  const comparison = useComparison();
   const [choice, choose] = useMapChoice(selection);
-  const area = useRef<HTMLDivElement>(null);
 
-  const measures = measuresOf(graph, dataset);
-  const measure = measures.some(([offered]) => offered === wanted) ? wanted : 'count';
-  const excerpt = useMemo(() => excerptOf(graph, detail, legibleActivities()), [graph, detail]);
-  const sketch = useMemo(() => sketchOf(graph, excerpt), [graph, excerpt]);
-  const drawing = useDrawing(sketch, () => ({
-    width: area.current?.clientWidth ?? innerWidth,
-    height: area.current?.clientHeight ?? innerHeight,
-  }));
-  const node = choice && 'type' in choice && graph.nodes.find(({ type }) => type === choice.type);
-  const slider = (label: string, name: keyof Detail) => (
-    <Slider
-      label={label}
-      min={0}
-      max={100}
-      unit="%"
-      value={excerpt.detail[name]}
-      onChange={(percent) => setDetail({ ...detail, [name]: percent })}
-    />
+  // Two periods seldom have as many events, so their shares say more than their counts.
+  const usual: Measure = comparison ? 'share' : 'count';
+  const measure = measuresOf(selection, undefined).find(([offered]) => offered === shown)?.[0] ?? usual;
+  const isMatrix = form === 'matrix';
+  const [now, against] = sidesOf(selection, comparison);
+  const reply = useMap(now, {
+    against,
+    measure,
+    rare: !!rare,
+    legible: legibleActivities(),
+    ...(!isMatrix && { activities, paths }),
+  });
+  const map = reply.error ? undefined : reply.data;
+  const slider = (label: string, value: number | undefined, onChange: (percent: number) => void) => (
+    <Slider label={label} min={0} max={100} unit="%" value={value ?? 100} onChange={onChange} />
   );
+  const common = { measure, selected: choice, onSelect: choose };
 
   return (
     <>
-      <div className="toolbar">
-        {slider('Activities', 'activities')}
-        {slider('Paths', 'paths')}
+      <div className="toolbar chart-tools map-tools">
+        {!isMatrix && slider('Activities', activities ?? map?.detail.activities, setActivities)}
+        {!isMatrix && slider('Paths', paths ?? map?.detail.paths, setPaths)}
         <Select
           inline
           label="Show"
           value={measure}
-          options={measures}
-          onChange={(next) => onMeasure(next as Measure)}
+          options={measuresOf(selection, map?.timing)}
+          onChange={setShown}
         />
-        <output aria-label="Cases in the map">{plural(graph.cases, caseNoun(selection))}</output>
+        <div className="row tight end">
+          {takesTime(selection) && (
+            <button
+              className="button"
+              aria-pressed={isDuration(measure)}
+              aria-label="Longest waits"
+              title="Where cases wait longest"
+              onClick={() => setShown(isDuration(measure) ? undefined : 'meanSeconds')}
+            >
+              <Hourglass />
+              <span>
+                <span className="roomy">Longest </span>waits
+              </span>
+            </button>
+          )}
+          <button
+            className="button"
+            aria-pressed={!!comparison}
+            aria-label="Compare months"
+            title="This month against last month, or any two periods or filters"
+            onClick={() =>
+              setViewParams(
+                comparison
+                  ? { before: undefined, now: undefined }
+                  : { ...latestComparison('month', dataset) },
+              )
+            }
+          >
+            <GitCompareArrows />
+            <span>
+              Compare<span className="roomy"> months</span>
+            </span>
+          </button>
+          <button
+            className="button"
+            aria-pressed={isMatrix}
+            aria-label="Matrix"
+            title="Every path as a cell of a table"
+            onClick={() => setForm(isMatrix ? undefined : 'matrix')}
+          >
+            <Grid3x3 />
+            <span className="roomy">Matrix</span>
+          </button>
+        </div>
       </div>
-      <div ref={area} className="with-panel">
-        <Answer query={drawing}>
-          {(placed) => <GraphCanvas drawing={placed} measure={measure} selected={choice} onSelect={choose} />}
-        </Answer>
-        {node && <NodeDetails selection={selection} graph={graph} node={node} onSelect={choose} />}
-        {choice && 'before' in choice && (
-          <EdgeDetails selection={selection} relation={choice} onClose={() => choose(undefined)} />
+      {comparison && (
+        <CompareBar
+          dataset={dataset}
+          spansPeriods={dataset.keepsEvents && takesTime(selection)}
+          comparison={comparison}
+          onChange={(next) => setViewParams({ ...next })}
+        />
+      )}
+      <div className="with-panel">
+        {map && map.nodes.length > 0 && (map.before || isDuration(measure)) && (
+          <Highlights
+            {...common}
+            selection={now}
+            map={map}
+            rare={!!rare}
+            onRare={(wanted) => setRare(wanted ? '1' : undefined)}
+          />
+        )}
+        {isMatrix ? (
+          <Matrix key={JSON.stringify([now.query, against])} {...common} selection={now} against={against} />
+        ) : (
+          <ProcessMap {...common} selection={now} reply={reply} />
+        )}
+        {choice && (
+          <Details selection={selection} comparison={comparison} choice={choice} onSelect={choose} />
         )}
       </div>
-      <MapNote graph={graph} excerpt={excerpt} measure={measure} />
+      {map && map.nodes.length > 0 && (
+        <MapNote selection={now} map={map} measure={measure} isMatrix={isMatrix} />
+      )}
     </>
   );
 }

@@ -1,36 +1,83 @@
 import type { ReactNode } from 'react';
-import type { Graph } from '../../shared/replies';
-import { formatShare, plural, sum } from '../format';
-import type { Excerpt } from './excerpt';
-import { linksOf } from './links';
-import { isDuration, type Measure } from './measures';
+import { isDuration, isRelation, type Measure, type Measured } from '../../shared/map';
+import { caseNoun, type Selection } from '../dataset/selection';
+import { Change, TREND_SIGNS } from '../days/Change';
+import { formatCount, formatShare, plural, sum } from '../format';
+import { routedLinks } from './sketch';
+import type { MapReply } from './use-map';
 
 interface Props {
-  graph: Graph;
-  excerpt: Excerpt;
+  selection: Selection;
+  map: MapReply;
   measure: Measure;
+  isMatrix: boolean;
 }
 
-/** Says how much of the graph the map hides. */
-export function MapNote({ graph, excerpt: { nodes, links, detail }, measure }: Props): ReactNode {
-  const edges = links.flatMap(({ edge }) => edge ?? []);
-  const exact = nodes.length === graph.nodes.length && links.length === linksOf(graph).length;
+/** Says how much of the graph is on show, and how to read it. */
+export function MapNote({ selection, map, measure, isMatrix }: Props): ReactNode {
+  const { nodes, exact, before } = map;
+  const relations = map.links.filter(isRelation);
+  const hairlines = map.links.length - routedLinks(map).length;
+  const shareOf = (items: Measured[], of: 'events' | 'steps') =>
+    formatShare(
+      sum(items, (item) => item.count + (item.before?.count ?? 0)),
+      map[of] + (before?.[of] ?? 0),
+    );
   return (
-    <p className="view-note">
-      Showing {nodes.length} of {plural(graph.nodes.length, 'activity')} ({shareOf(nodes, graph.nodes)} of
-      events) and {edges.length} of {plural(graph.edges.length, 'path')}
-      {graph.edges.length > 0 && ` (${shareOf(edges, graph.edges)} of steps)`}
-      {exact ? ': the exact graph.' : '.'}
-      {!exact &&
-        detail.activities === 100 &&
-        detail.paths === 100 &&
-        ' No more can be drawn: filter to reach the rest.'}
-      {isDuration(measure) && graph.timing === 'waiting' && ' Lines show waiting, boxes working.'}
-    </p>
+    <div className="view-note map-note">
+      <p>
+        <output aria-label="Cases in the map">{plural(map.cases, caseNoun(selection))}</output>
+        {before && ` now, ${formatCount(before.cases)} before`}.{' '}
+        {isMatrix ? (
+          `${plural(map.activities, 'activity')} and ${plural(map.paths, 'path')}, from the row to the column.`
+        ) : (
+          <>
+            Showing {nodes.length} of {plural(map.activities, 'activity')} ({shareOf(nodes, 'events')} of
+            events) and {formatCount(relations.length)} of {plural(map.paths, 'path')}
+            {map.paths > 0 && ` (${shareOf(relations, 'steps')} of steps)`}
+            {exact ? ': the exact graph.' : '.'}
+            {hairlines > 0 && ` The rarest ${formatCount(hairlines)} are hairlines.`}
+          </>
+        )}
+        {isDuration(measure) &&
+          map.timing === 'waiting' &&
+          !isMatrix &&
+          ' Lines show waiting, boxes working.'}
+        {map.note && <span role="note"> {map.note}</span>}
+      </p>
+      <Legend compares={!!before} measure={measure} isMatrix={isMatrix} />
+    </div>
   );
 }
 
-function shareOf(shown: { count: number }[], all: { count: number }[]): string {
-  const total = (items: typeof all) => sum(items, ({ count }) => count);
-  return formatShare(total(shown), total(all));
+function Legend({
+  compares,
+  measure,
+  isMatrix,
+}: Pick<Props, 'measure' | 'isMatrix'> & { compares: boolean }): ReactNode {
+  const [less, more] = isDuration(measure) ? ['quick', 'slow'] : ['rare', 'frequent'];
+  return (
+    <ul className="map-legend" aria-label="Legend" data-durations={isDuration(measure)}>
+      {compares ? (
+        <>
+          <li>
+            <Change trend="grew">{TREND_SIGNS.grew}</Change> grew
+          </li>
+          <li>
+            <Change trend="shrank">{TREND_SIGNS.shrank}</Change> shrank
+          </li>
+          {measure === 'share' && <li>pp: percentage points</li>}
+        </>
+      ) : (
+        <li>
+          {less} <span className="ramp" /> {more}
+        </li>
+      )}
+      {!isMatrix && (
+        <li>
+          <span className="dashes" /> start or end
+        </li>
+      )}
+    </ul>
+  );
 }

@@ -1,15 +1,22 @@
 import { memo, type ReactNode } from 'react';
-import { formatCompact } from '../format';
-import type { Drawing, PlacedLine } from './drawing';
+import { isDuration, isRelation, linkKey, PINNED, type MapLink, type Measure } from '../../shared/map';
+import { boxesOf, boxId, END, lineKey, START, type Drawing } from './drawing';
 import { GraphBox, GraphMark } from './GraphBox';
 import { GraphLine } from './GraphLine';
-import { START } from './links';
-import { isDuration, readerOf, type Measure } from './measures';
+import { readingOf, scaleOf } from './measures';
+import { relationNames, type Relation } from './node-labels';
+import type { MapReply } from './use-map';
 
-/** What was clicked: an activity, the start or end of cases at one, or a relation. All by type id. */
-export type Target = { type: string; terminal?: 'starts' | 'ends' } | { from: string; to: string };
+/** What was clicked: an activity or a relation, by type ids. */
+export type Target = { type: string } | Relation;
+
+export function targetOf(link: MapLink): Target {
+  return isRelation(link) ? { from: link.from, to: link.to } : { type: (link.from ?? link.to)! };
+}
 
 export interface ShapesProps {
+  map: MapReply;
+  /** It may lag behind the map, or hold more than it. */
   drawing: Drawing;
   measure: Measure;
   selected?: Target;
@@ -17,58 +24,83 @@ export interface ShapesProps {
 }
 
 // Memoised, so that panning changes one attribute and no more.
-export const Shapes = memo(function Shapes({ drawing, measure, selected, onSelect }: ShapesProps): ReactNode {
-  const { boxes, lines } = drawing;
-  const boxById = new Map(boxes.map((box) => [box.id, box]));
-  const readNode = readerOf(
-    boxes.flatMap(({ node }) => node ?? []),
-    measure,
-  );
-  const busiestTerminal = isDuration(measure)
-    ? 0
-    : Math.max(0, ...lines.map(({ edge, count }) => (edge ? 0 : count)));
-  const readEdge = readerOf(
-    lines.flatMap(({ edge }) => edge ?? []),
-    measure,
-    busiestTerminal,
-  );
-  const focus =
-    selected && 'type' in selected ? boxes.find(({ node }) => node?.type === selected.type)?.id : undefined;
+export const Shapes = memo(function Shapes({
+  map,
+  drawing,
+  measure,
+  selected,
+  onSelect,
+}: ShapesProps): ReactNode {
+  const { nodes, links, highlights } = map;
+  const boxes = new Map(drawing.boxes.map((box) => [box.id, box]));
+  const lines = new Map(drawing.lines.map((line) => [lineKey(line), line]));
+  const [nodeWeight, linkWeight] = [scaleOf(nodes, measure), linkScaleOf(map, measure)];
+  const nameOf = relationNames(nodes);
+  const ranks = highlights.links.slice(0, PINNED).map(linkKey);
+  const focus = selected && 'type' in selected && boxes.has(boxId(selected.type)) ? selected.type : undefined;
+  const touchesFocus = ({ from, to }: MapLink) => from === focus || to === focus;
+  const unrouted = links.filter((link) => !lines.has(lineKey(boxesOf(link))));
 
-  function drawLine(line: PlacedLine): ReactNode {
-    const { edge } = line;
-    const [from, to] = [boxById.get(line.from)!, boxById.get(line.to)!];
-    const target: Target = edge
-      ? { from: edge.from, to: edge.to }
-      : { type: (from.node ?? to.node)!.type, terminal: line.from === START ? 'starts' : 'ends' };
-    const chosen =
-      edge && selected && 'from' in selected && selected.from === edge.from && selected.to === edge.to;
+  function hairlines(some: MapLink[]): string {
+    const pathOf = (link: MapLink) => {
+      const [from, to] = Object.values(boxesOf(link)).map((id) => boxes.get(id));
+      return from && to
+        ? `M${Math.round(from.x)} ${Math.round(from.y)}L${Math.round(to.x)} ${Math.round(to.y)}`
+        : '';
+    };
+    return some.map(pathOf).join('');
+  }
+
+  function drawLine(link: MapLink): ReactNode {
+    const line = lines.get(lineKey(boxesOf(link)));
+    const key = linkKey(link);
+    const terminal = !isRelation(link);
     return (
-      <GraphLine
-        key={JSON.stringify([line.from, line.to])}
-        line={line}
-        name={`${from.label} → ${to.label}`}
-        reading={
-          edge ? readEdge(edge) : { text: isDuration(measure) ? '' : formatCompact(line.count), weight: 0.1 }
-        }
-        highlighted={line.from === focus || line.to === focus}
-        selected={Boolean(chosen)}
-        onSelect={() => onSelect(target)}
-      />
+      line && (
+        <GraphLine
+          key={key}
+          line={line}
+          flow={drawing.flow}
+          name={nameOf(link)}
+          terminal={terminal}
+          reading={readingOf(link, measure)}
+          weight={terminal ? 0.1 : linkWeight(link)}
+          rank={ranks.indexOf(key) + 1}
+          highlighted={touchesFocus(link)}
+          selected={!!selected && 'from' in selected && linkKey(selected) === key}
+          onSelect={() => onSelect(targetOf(link))}
+        />
+      )
     );
   }
 
   return (
     <g className="graph-shapes" data-focused={focus !== undefined} data-durations={isDuration(measure)}>
-      {boxes.map((box) => {
-        const { id, node } = box;
-        if (!node) return <GraphMark key={id} box={box} />;
-        const select = () => onSelect({ type: node.type });
+      <path className="hairlines" d={hairlines(unrouted)} />
+      <path className="hairlines focused" d={hairlines(unrouted.filter(touchesFocus))} />
+      {[START, END].map((id) => boxes.has(id) && <GraphMark key={id} box={boxes.get(id)!} />)}
+      {nodes.map((node) => {
+        const box = boxes.get(boxId(node.type));
         return (
-          <GraphBox key={id} box={box} reading={readNode(node)} selected={id === focus} onSelect={select} />
+          box && (
+            <GraphBox
+              key={box.id}
+              box={box}
+              reading={readingOf(node, measure)}
+              weight={nodeWeight(node)}
+              selected={node.type === focus}
+              onSelect={() => onSelect({ type: node.type })}
+            />
+          )
         );
       })}
-      {lines.map(drawLine)}
+      {links.map(drawLine)}
     </g>
   );
 });
+
+/** The first highlight sets the scale, so that one rare and slow path does not make all others look quick. */
+function linkScaleOf({ links, highlights }: MapReply, measure: Measure): (link: MapLink) => number {
+  if (highlights.links.length > 0) return scaleOf(highlights.links, measure);
+  return scaleOf(measure === 'share' ? links.filter(isRelation) : links, measure);
+}

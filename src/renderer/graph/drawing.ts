@@ -1,9 +1,19 @@
-// What the page and the layout worker exchange.
-import type { GraphNode } from '../../shared/replies';
-import type { Link } from './links';
+// What the page and the layout worker exchange. It holds no figure that is shown, so new counts need no new layout.
+import type { Ends } from '../../shared/map';
 
 export const ARROW_LENGTH = 8;
 export const TEXT_LINE_HEIGHT = 15;
+export const START = 'start';
+export const END = 'end';
+
+/** Prefixed, so that no activity can be taken for a mark. */
+export function boxId(type: string): string {
+  return `type ${type}`;
+}
+
+export function boxesOf({ from, to }: Ends): { from: string; to: string } {
+  return { from: from === null ? START : boxId(from), to: to === null ? END : boxId(to) };
+}
 
 export interface Size {
   width: number;
@@ -20,19 +30,28 @@ export interface Box extends Size {
   label: string;
   /** The label, broken into lines. */
   text: string[];
-  /** Absent on the start and end marks. */
-  node?: GraphNode;
 }
 
-export type Line = Link;
+/** Between box ids. Lines with a high `count` are kept short, and run with the flow. */
+export interface Line {
+  from: string;
+  to: string;
+  count: number;
+}
+
+export const lineKey = ({ from, to }: Pick<Line, 'from' | 'to'>): string => JSON.stringify([from, to]);
 
 export interface Sketch {
   boxes: Box[];
   lines: Line[];
 }
 
+export type Flow = 'downwards' | 'rightwards';
+
 export interface LayoutRequest extends Sketch {
   viewport: Size;
+  /** By default, whichever shows larger. */
+  flow?: Flow;
 }
 
 /** `x` and `y` are its centre. */
@@ -41,6 +60,7 @@ export type PlacedBox = Box & Point;
 export type PlacedLine = Line & Point & { path: string };
 
 export interface Drawing extends Size {
+  flow: Flow;
   boxes: PlacedBox[];
   lines: PlacedLine[];
 }

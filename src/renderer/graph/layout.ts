@@ -7,7 +7,7 @@ import {
   type CurveFactory,
 } from 'd3-shape';
 import { backLinesOf } from './back-lines';
-import type { Drawing, LayoutRequest, Line, PlacedLine, Point, Size, Sketch } from './drawing';
+import type { Drawing, Flow, LayoutRequest, Line, PlacedLine, Point, Size, Sketch } from './drawing';
 import { loopOf, routeOf, waypointsOf, widthForPorts, type Track } from './routing';
 
 /** Beyond this, further layouts cost more waiting than their better fit is worth. */
@@ -15,33 +15,37 @@ const MAX_LINES_TO_COMPARE = 80;
 const SPACING = { nodesep: 20, edgesep: 12, marginx: 16, marginy: 16 };
 const LAYER_GAP = { min: 26, max: 120 };
 /** The same for every line, so that the map stays put when it shows another measure. */
-const LABEL = { width: 40, height: 12 };
+const LABEL = { width: 44, height: 12 };
 
 /** A rightward drawing is a downward one with x and y swapped on the way in and out. */
 interface Direction {
+  flow: Flow;
   size: (size: Size) => Size;
   point: (point: Point) => Point;
   curve: CurveFactory;
 }
 
 const DOWNWARDS: Direction = {
+  flow: 'downwards',
   size: ({ width, height }) => ({ width, height }),
   point: ({ x, y }) => ({ x, y }),
   curve: curveMonotoneY,
 };
 const RIGHTWARDS: Direction = {
+  flow: 'rightwards',
   size: ({ width, height }) => ({ width: height, height: width }),
   point: ({ x, y }) => ({ x: y, y: x }),
   curve: curveMonotoneX,
 };
 
 /** Lays the sketch out downwards or rightwards, whichever shows larger in the viewport. */
-export function layOut({ viewport, ...sketch }: LayoutRequest): Drawing {
-  if (sketch.lines.length > MAX_LINES_TO_COMPARE) return draw(sketch, RIGHTWARDS, LAYER_GAP.max);
-  const [downwards, rightwards] = [DOWNWARDS, RIGHTWARDS].map((way) => draw(sketch, way, LAYER_GAP.min));
+export function layOut({ viewport, flow, ...sketch }: LayoutRequest): Drawing {
+  const ways = [RIGHTWARDS, DOWNWARDS].filter((way) => (flow ?? way.flow) === way.flow);
+  if (sketch.lines.length > MAX_LINES_TO_COMPARE) return draw(sketch, ways[0], LAYER_GAP.max);
   const scale = ({ width, height }: Drawing) => Math.min(1, viewport.width / width, viewport.height / height);
-  const [tight, direction] =
-    scale(rightwards) >= scale(downwards) ? [rightwards, RIGHTWARDS] : [downwards, DOWNWARDS];
+  const [{ tight, direction }] = ways
+    .map((way) => ({ tight: draw(sketch, way, LAYER_GAP.min), direction: way }))
+    .sort((a, b) => scale(b.tight) - scale(a.tight));
 
   // Room to spare along the flow goes between the layers, where lines fan out.
   const spare = direction.size(viewport).height / scale(tight) - direction.size(tight).height;
@@ -49,7 +53,7 @@ export function layOut({ viewport, ...sketch }: LayoutRequest): Drawing {
   return draw(sketch, direction, Math.min(LAYER_GAP.max, LAYER_GAP.min + spare / Math.max(1, layers - 1)));
 }
 
-function draw({ boxes, lines }: Sketch, { size, point, curve }: Direction, ranksep: number): Drawing {
+function draw({ boxes, lines }: Sketch, { flow, size, point, curve }: Direction, ranksep: number): Drawing {
   const back = backLinesOf(lines);
   const labelSize = size(LABEL);
   const edgeOf = (line: Line) =>
@@ -106,6 +110,7 @@ function draw({ boxes, lines }: Sketch, { size, point, curve }: Direction, ranks
   const { width = 0, height = 0 } = graph.graph();
   return {
     ...size({ width, height }),
+    flow,
     boxes: layered.map((box) => ({ ...box, ...size(box), ...point(box) })),
     lines: lines.map(place),
   };

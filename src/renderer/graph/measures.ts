@@ -1,50 +1,66 @@
-import type { DatasetSummary, Durations, Graph, GraphEdge, GraphNode } from '../../shared/replies';
-import { formatCompact } from '../format';
+import { amountOf, isDuration, needsEveryDuration, type Measure, type Measured } from '../../shared/map';
+import type { Graph } from '../../shared/replies';
+import { caseNoun, type Selection } from '../dataset/selection';
+import { TREND_SIGNS, trendOf, type Trend } from '../days/Change';
+import { formatCompact, formatShare } from '../format';
 import { formatDuration } from '../time';
 import { DURATION_KEYS, DURATION_NAMES } from '../values/DurationFields';
 
-/** The figure that labels the map. */
-export type Measure = 'count' | 'cases' | keyof Durations;
+/** A share that moves by less than this would read as 0 points. */
+const LEAST_POINTS = 0.0005;
 
-export function isDuration(measure: Measure): measure is keyof Durations {
-  return measure !== 'count' && measure !== 'cases';
-}
+/** A transaction happens at one instant. */
+export const takesTime = (selection: Selection): boolean => caseNoun(selection) !== 'transaction';
 
-/** These cost the engine a pass over every duration, and counters cannot give them. */
-export function needsEveryDuration(measure: Measure): boolean {
-  return isDuration(measure) && measure !== 'meanSeconds' && measure !== 'totalSeconds';
-}
-
-export function measuresOf({ timing }: Graph, { keepsEvents }: DatasetSummary): [Measure, string][] {
+export function measuresOf(selection: Selection, timing: Graph['timing'] | undefined): [Measure, string][] {
   const times = timing === 'waiting' ? 'waiting and working time' : 'time between events';
   const all: [Measure, string][] = [
     ['count', 'Event frequency'],
     ['cases', 'Case frequency'],
-    ...(timing === 'none' ? [] : DURATION_KEYS).map((key): [Measure, string] => [
+    ['share', 'Share of events'],
+    ...(takesTime(selection) ? DURATION_KEYS : []).map((key): [Measure, string] => [
       key,
       `${DURATION_NAMES[key]} ${times}`,
     ]),
   ];
+  const { keepsEvents } = selection.dataset;
   return all.filter(([measure]) => keepsEvents || !(measure === 'cases' || needsEveryDuration(measure)));
+}
+
+export function formatMeasure(value: number | null | undefined, measure: Measure): string {
+  if (isDuration(measure)) return formatDuration(value);
+  if (value == null) return '–';
+  return measure === 'share' ? formatShare(value, 1) : formatCompact(value);
 }
 
 export interface Reading {
   text: string;
-  /** From 0 to 1, against the largest of its kind on the map. */
-  weight: number;
+  /** Only in a comparison. */
+  trend?: Trend;
+  /** It occurred before, and no longer does. */
+  gone?: boolean;
 }
 
-/** Reads `measure` off any of `items`. Weights are against `atLeast` if that is larger than all. */
-export function readerOf<T extends GraphNode | GraphEdge>(
-  items: T[],
-  measure: Measure,
-  atLeast = 0,
-): (item: T) => Reading {
-  const largest = Math.max(atLeast, ...items.map((item) => item[measure] ?? 0));
-  return (item) => {
-    const value = item[measure];
-    if (value == null) return { text: '', weight: 0 };
-    const text = isDuration(measure) ? formatDuration(value) : formatCompact(value);
-    return { text, weight: value > 0 ? Math.sqrt(value / largest) : 0 };
-  };
+export function readingOf(item: Measured, measure: Measure): Reading {
+  const amount = amountOf(item, measure);
+  if (!item.before) return { text: amount === undefined ? '' : formatMeasure(amount, measure) };
+  if (item.before.count === 0) return { text: `${TREND_SIGNS.grew} new`, trend: 'grew' };
+  if (item.count === 0) return { text: `${TREND_SIGNS.shrank} gone`, trend: 'shrank', gone: true };
+  if (amount === undefined) return { text: '', trend: 'same' };
+  const size = Math.abs(amount);
+  const trend = trendOf(measure === 'share' && size < LEAST_POINTS ? 0 : amount);
+  const text = measure === 'share' ? `${Number((size * 100).toFixed(1))} pp` : formatMeasure(size, measure);
+  return { text: trend === 'same' ? TREND_SIGNS.same : `${TREND_SIGNS[trend]} ${text}`, trend };
+}
+
+/** From 0 to 1, against the largest among `items`. */
+export function scaleOf(items: Measured[], measure: Measure): (item: Measured) => number {
+  const sizeOf = (item: Measured) => Math.abs(amountOf(item, measure) ?? 0);
+  const largest = items.reduce((most, item) => Math.max(most, sizeOf(item)), 0);
+  return (item) => (largest > 0 ? Math.min(1, Math.sqrt(sizeOf(item) / largest)) : 0);
+}
+
+/** Such as `12% to 18%`, for a comparison. */
+export function bothSides(item: Measured, measure: Measure): string {
+  return `${formatMeasure(item.before?.[measure], measure)} to ${formatMeasure(item[measure], measure)}`;
 }

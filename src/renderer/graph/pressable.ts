@@ -1,7 +1,11 @@
-import type { SVGProps, SyntheticEvent } from 'react';
+import type { AriaAttributes, DOMAttributes, SyntheticEvent } from 'react';
 
-/** Makes an SVG group a button. */
-export function pressable(label: string, pressed: boolean, onPress: () => void): SVGProps<SVGGElement> {
+/** Makes an SVG element a button. */
+export function pressable(
+  label: string,
+  pressed: boolean | undefined,
+  onPress: () => void,
+): AriaAttributes & DOMAttributes<SVGElement> & { role: 'button'; tabIndex: 0 } {
   function press(event: SyntheticEvent): void {
     // The canvas takes a click as the end of any selection.
     event.stopPropagation();

@@ -1,26 +1,36 @@
-import type { Graph } from '../../shared/replies';
-import { TEXT_LINE_HEIGHT, type Box, type Sketch } from './drawing';
-import type { Excerpt } from './excerpt';
-import { boxId, END, START } from './links';
+import type { MapLink } from '../../shared/map';
+import { boxesOf, boxId, END, START, TEXT_LINE_HEIGHT, type Box, type Sketch } from './drawing';
 import { nodeLabels } from './node-labels';
+import type { MapReply } from './use-map';
 import { wrap } from './wrap';
 
 /** That of `.graph-box` in graph.css. */
 const FONT = '600 13px Inter, system-ui, sans-serif';
+/** More would take long to route, and their labels could not be read. The rest are drawn as hairlines. */
+const ROUTED_LINES = 160;
 
-/** The boxes and lines of an excerpt, sized but not yet placed. */
-export function sketchOf(graph: Graph, { nodes, links }: Excerpt): Sketch {
-  const labelOf = nodeLabels(graph.nodes);
+export function routedLinks({ links, backbone }: MapReply): MapLink[] {
+  return links.slice(0, Math.max(ROUTED_LINES, backbone));
+}
+
+/** The boxes and lines of a map, sized but not yet placed. */
+export function sketchOf(map: MapReply): Sketch {
+  const { nodes, links } = map;
+  const labelOf = nodeLabels(nodes);
   const ruler = Object.assign(new OffscreenCanvas(0, 0).getContext('2d')!, { font: FONT });
 
-  const boxes = nodes.map((node): Box => {
-    const label = labelOf(node.type);
+  const boxes = nodes.map(({ type }): Box => {
+    const label = labelOf(type);
     const text = wrap(label);
     const width = Math.max(56, ...text.map((line) => Math.ceil(ruler.measureText(line).width))) + 18;
-    return { id: boxId(node.type), label, text, node, width, height: 22 + text.length * TEXT_LINE_HEIGHT };
+    return { id: boxId(type), label, text, width, height: 22 + text.length * TEXT_LINE_HEIGHT };
   });
   const mark = (id: string, label: string): Box => ({ id, label, text: [label], width: 50, height: 24 });
-  if (links.some(({ from }) => from === START)) boxes.unshift(mark(START, 'Start'));
-  if (links.some(({ to }) => to === END)) boxes.push(mark(END, 'End'));
-  return { boxes, lines: links };
+  if (links.some(({ from }) => from === null)) boxes.unshift(mark(START, 'Start'));
+  if (links.some(({ to }) => to === null)) boxes.push(mark(END, 'End'));
+  const lines = routedLinks(map).map((link) => ({
+    ...boxesOf(link),
+    count: link.count + (link.before?.count ?? 0),
+  }));
+  return { boxes, lines };
 }

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, LabelList, Tooltip, XAxis, YAxis } from 'recharts';
-import type { GraphEdge, GraphNode } from '../../shared/replies';
+import type { MapNode } from '../../shared/map';
 import { useAddTerm } from '../dataset/filter-context';
 import { orderTest } from '../dataset/terms';
 import { clip, formatCompact, formatCount, formatShare, plural } from '../format';
-import { nodeLabels } from '../graph/node-labels';
+import { nodeLabels, type Relation } from '../graph/node-labels';
+import { pressable } from '../graph/pressable';
 import { Chart, CHART_STYLE, pickable } from '../ui/Chart';
 
 const LINE_HEIGHT = 14;
@@ -13,8 +14,8 @@ const LINE_LENGTH = 60;
 const CHARACTER_WIDTH = 7;
 
 interface Props {
-  nodes: GraphNode[];
-  edges: GraphEdge[];
+  nodes: MapNode[];
+  edges: (Relation & { count: number })[];
   /** The sum of all relations' counts, shown or not. */
   steps: number;
   /** A click on a bar filters the cases. */
@@ -24,6 +25,7 @@ interface Props {
 export function RelationsChart({ nodes, edges, steps, filters }: Props): ReactNode {
   const addTerm = useAddTerm();
   const labelOf = nodeLabels(nodes);
+  const pick = (rank: number) => addTerm(orderTest('follows', edges[rank].from, edges[rank].to));
   const bars = edges.map(({ from, to, count }, rank) => ({
     rank,
     count,
@@ -37,6 +39,7 @@ export function RelationsChart({ nodes, edges, steps, filters }: Props): ReactNo
     <Chart title="Top relations" minHeight={(bars.length + 2) * pitch}>
       <BarChart
         responsive
+        accessibilityLayer={false}
         style={CHART_STYLE}
         layout="vertical"
         data={bars}
@@ -59,7 +62,17 @@ export function RelationsChart({ nodes, edges, steps, filters }: Props): ReactNo
           interval={0}
           tickLine={false}
           tick={({ x, y, index }) => (
-            <text className="category" x={x} y={y} textAnchor="end">
+            <text
+              className="category"
+              x={x}
+              y={y}
+              textAnchor="end"
+              {...(filters &&
+                bars[index] &&
+                pressable(`${bars[index].name} ${formatCount(bars[index].count)}`, undefined, () =>
+                  pick(index),
+                ))}
+            >
               {bars[index]?.lines.map((line, row, all) => (
                 <tspan key={row} x={x} dy={row ? LINE_HEIGHT : 4 - ((all.length - 1) * LINE_HEIGHT) / 2}>
                   {line}
@@ -89,8 +102,7 @@ export function RelationsChart({ nodes, edges, steps, filters }: Props): ReactNo
           fill="var(--series-1)"
           radius={[0, 3, 3, 0]}
           isAnimationActive={false}
-          {...(filters &&
-            pickable((rank) => addTerm(orderTest('follows', edges[rank].from, edges[rank].to))))}
+          {...(filters && pickable(pick))}
         >
           <LabelList position="right" formatter={(count) => formatCount(Number(count))} />
         </Bar>

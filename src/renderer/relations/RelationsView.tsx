@@ -1,8 +1,11 @@
-import { useState, type ReactNode } from 'react';
-import type { Graph } from '../../shared/replies';
+import type { ReactNode } from 'react';
+import { isRelation, type GraphPart } from '../../shared/map';
+import { useSelected } from '../api/use-reply';
+import { NoEvents } from '../dataset/NoEvents';
 import { caseNoun, type Selection } from '../dataset/selection';
 import { formatShare, plural, sum } from '../format';
-import { GraphAnswer } from '../graph/GraphAnswer';
+import { useViewParam, wholeNumberIn } from '../routes';
+import { Answer } from '../ui/Answer';
 import { Slider } from '../ui/Slider';
 import { Empty } from '../ui/State';
 import { RelationsChart } from './RelationsChart';
@@ -12,30 +15,38 @@ const MAX_SHOWN = 100;
 
 export default function RelationsView(selection: Selection): ReactNode {
   return (
-    <GraphAnswer {...selection}>{(graph) => <Relations graph={graph} selection={selection} />}</GraphAnswer>
+    <Answer query={useSelected('relations', selection, { limit: MAX_SHOWN })}>
+      {(graph) =>
+        graph.activities > 0 ? (
+          <Relations graph={graph} selection={selection} />
+        ) : (
+          <NoEvents {...selection} partial={graph.partial} />
+        )
+      }
+    </Answer>
   );
 }
 
-function Relations({ graph, selection }: { graph: Graph; selection: Selection }): ReactNode {
-  const [limit, setLimit] = useState(DEFAULT_SHOWN);
-  if (graph.edges.length === 0) {
+function Relations({ graph, selection }: { graph: GraphPart; selection: Selection }): ReactNode {
+  const [limit, setLimit] = useViewParam('relations');
+  const { steps, paths } = graph;
+  if (paths === 0) {
     return (
       <Empty title="No event follows another">
         No {caseNoun(selection)} has more than one of the selected events.
       </Empty>
     );
   }
-  const shown = graph.edges.slice(0, limit);
-  const steps = sum(graph.edges, ({ count }) => count);
+  const shown = graph.links.filter(isRelation).slice(0, wholeNumberIn(limit) || DEFAULT_SHOWN);
   return (
     <>
       <div className="toolbar">
         <Slider
           label="Relations"
           min={1}
-          max={Math.min(graph.edges.length, MAX_SHOWN)}
+          max={graph.links.length}
           value={shown.length}
-          onChange={setLimit}
+          onChange={(next) => setLimit(String(next))}
         />
       </div>
       <div className="scrolls column">
@@ -48,12 +59,13 @@ function Relations({ graph, selection }: { graph: Graph; selection: Selection })
       </div>
       <p className="view-note">
         How often one event directly follows another in a {caseNoun(selection)}. Showing {shown.length} of{' '}
-        {plural(graph.edges.length, 'relation')}:{' '}
+        {plural(paths, 'relation')}:{' '}
         {formatShare(
           sum(shown, ({ count }) => count),
           steps,
         )}{' '}
         of all steps.{selection.dataset.keepsEvents && ' Click a bar for its cases.'}
+        {graph.note && <span role="note"> {graph.note}</span>}
       </p>
     </>
   );

@@ -8,14 +8,27 @@ export const UNDATED = -(2 ** 31);
 /** From seconds since 1970 to the day since 1970 in some zone. */
 export type DayClock = (seconds: number) => number;
 
-const clocks = new Map<string, DayClock>([
-  ['UTC', (seconds) => (Number.isNaN(seconds) ? UNDATED : Math.floor(seconds / SECONDS_PER_DAY) | 0)],
-]);
+/** From seconds since 1970 to the seconds by which some zone is then ahead of UTC. */
+export type Offsets = (seconds: number) => number;
+
+const zones = new Map<string, Offsets>([['UTC', () => 0]]);
+
+export function offsetsOf(zone: string): Offsets {
+  const offsets = zones.get(zone) ?? rememberedOffsets(IANAZone.create(zone));
+  zones.set(zone, offsets);
+  return offsets;
+}
 
 export function dayClock(zone: string): DayClock {
-  const clock = clocks.get(zone) ?? zonedClock(IANAZone.create(zone));
-  clocks.set(zone, clock);
-  return clock;
+  const offsetAt = offsetsOf(zone);
+  return (seconds) =>
+    Number.isNaN(seconds) ? UNDATED : Math.floor((seconds + offsetAt(seconds)) / SECONDS_PER_DAY) | 0;
+}
+
+/** A day's first second, which is not midnight where clocks jump then. */
+export function startOfDay(clock: DayClock, day: number): number {
+  const earliest = (day - 1) * SECONDS_PER_DAY;
+  return earliest + firstWhere(2 * SECONDS_PER_DAY, (at) => clock(earliest + at) >= day);
 }
 
 export function dayName(day: number): string {
@@ -23,11 +36,10 @@ export function dayName(day: number): string {
 }
 
 /** Asking for an offset takes microseconds, so each UTC day is asked about once. No zone changes twice in one. */
-function zonedClock(zone: IANAZone): DayClock {
+function rememberedOffsets(zone: IANAZone): Offsets {
   const offsetAt = (seconds: number): number => Math.round(zone.offset(seconds * 1000) * 60);
   const days = new Map<number, { before: number; change: number; after: number }>();
   return (seconds) => {
-    if (Number.isNaN(seconds)) return UNDATED;
     const utcDay = Math.floor(seconds / SECONDS_PER_DAY) | 0;
     let offsets = days.get(utcDay);
     if (!offsets) {
@@ -37,9 +49,6 @@ function zonedClock(zone: IANAZone): DayClock {
         start + (before === after ? 0 : firstWhere(SECONDS_PER_DAY, (at) => offsetAt(start + at) === after));
       days.set(utcDay, (offsets = { before, change, after }));
     }
-    return (
-      Math.floor((seconds + (seconds < offsets.change ? offsets.before : offsets.after)) / SECONDS_PER_DAY) |
-      0
-    );
+    return seconds < offsets.change ? offsets.before : offsets.after;
   };
 }

@@ -1,0 +1,15 @@
+import type { Timeline } from '../../../shared/charts';
+import type { Request } from '../../../shared/requests';
+import { gapTimes } from '../../engine/mining/charts-gaps';
+import { timelineOf } from '../../engine/mining/charts-timeline';
+import type { Counters } from '../../engine/mining/counters';
+import type { Selection } from '../selection';
+
+export async function timeline(
+  selection: Selection,
+  counters: Counters,
+  request: Request<'timeline'>,
+): Promise<Timeline> {
+  const gaps = await gapTimes({ ...selection, predicate: selection.consulted });
+  return timelineOf(selection, counters, { ...request, gaps, nameType: selection.perspective.nameType });
+}
