@@ -18,6 +18,7 @@ import {
   openUrl,
   PATIENCE,
   press,
+  pressByKeyboard,
   startImport,
 } from './steps';
 
@@ -30,7 +31,7 @@ interface Log {
   topics: string[];
 }
 interface Line {
-  block: { number: string; hash: string };
+  block: { number: string; hash: string; timestamp: string };
   receipts: { transactionHash: string; logs: Log[] }[];
 }
 
@@ -68,6 +69,7 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
     await expectText(page.getByRole('heading', { level: 1 }), `Block ${grouped(Number(number))}`);
     await expectText(page.getByRole('region', { name: 'Block header' }), hash);
     await eventRows(page).first().waitFor();
+    await explorer.expectAccessible();
     await explorer.screenshot('mainnet-block');
 
     await page.getByRole('button', { name: 'Next block' }).click();
@@ -77,18 +79,38 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
     expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(lines[6].block.hash);
   });
 
-  test('a messy transaction hash opens its block with the transaction and its events', async () => {
+  test('a hash in a line of a log leads to its dataset, block, time and events, all by keyboard', async () => {
     const { block, receipts } = lines[11];
-    const { transactionHash, logs: own } = receipts.findLast((receipt) => receipt.logs.length === 5)!;
-    await page.getByRole('heading', { level: 1 }).click();
-    await explorer.paste(`  ${transactionHash.slice(2).toUpperCase()} \n`);
+    const { transactionHash, logs: own } = receipts.findLast(
+      (receipt) => receipt.logs.length === 5 && receipt.logs[0].topics[0] === TRANSFER,
+    )!;
+    const heading = page.getByRole('heading', { level: 1 });
+    await explorer.paste(`12:01:07 WARN relay from=${WETH} tx=${transactionHash}, retrying`);
 
     const details = page.getByRole('region', { name: 'Transaction details' });
+    const time = new Date(Number(block.timestamp) * 1000).toISOString().replace(/T(.{8}).*/, ' $1 UTC');
     await expectText(details, transactionHash);
-    await expectText(page.getByRole('heading', { level: 1 }), `Block ${grouped(Number(block.number))}`);
-    await expectCount(eventRows(details), own.length);
-    await expectText(page.locator('tr[aria-current=true]'), transactionHash.slice(0, 8));
+    await expectText(details, time);
+    await expectText(
+      page.getByRole('navigation', { name: 'Breadcrumb' }),
+      new RegExp(`mainnet\\s+Block ${grouped(Number(block.number))}`),
+    );
+    await expectCount(eventRows(page), own.length);
+    await explorer.expectAccessible();
     await explorer.screenshot('mainnet-transaction');
+
+    await pressByKeyboard(page.getByRole('grid'), 'ArrowDown');
+    await page.keyboard.press('Enter');
+    await expectText(heading, 'Event Transfer');
+    const recipient = `0x${own[0].topics[2].slice(26)}`;
+    await explorer.expectAccessible();
+    await pressByKeyboard(page.getByRole('link', { name: recipient }).first());
+    await expectText(heading, 'Address');
+    await expectText(page.getByRole('main'), recipient);
+
+    await explorer.paste(`  ${transactionHash.slice(2).toUpperCase()} \n`);
+    await pressByKeyboard(page.getByRole('link', { name: /^Block / }));
+    await expectText(page.getByRole('region', { name: 'Block header' }), block.hash);
   });
 
   test('a filter by contract, narrowed by a click, counts as the file does and follows Back', async () => {
@@ -106,16 +128,18 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
     await expectMatching(page, wethLogs.length);
   });
 
-  test('a searched address selects the events that it emits or that name it', async () => {
+  test('an address’s page tells the events that it emitted from those that mention it', async () => {
     await page.keyboard.press('ControlOrMeta+K');
     await page.keyboard.type(WETH.toUpperCase());
     await page.keyboard.press('Enter');
     const padded = `0x${WETH.slice(2).padStart(64, '0')}`;
-    await expectFilter(page, WETH);
-    await expectMatching(
-      page,
-      logs.filter((log) => log.address === WETH || log.topics.includes(padded)).length,
-    );
+    const mentions = logs.filter(({ topics }) => topics.includes(padded)).length;
+    await page.getByRole('link', { name: `Emitted ${grouped(wethLogs.length)}` }).waitFor();
+    await page.getByRole('link', { name: `Mentioned ${mentions}` }).click();
+    await page.locator(`[aria-rowcount="${mentions + 1}"]`).waitFor();
+    await explorer.expectAccessible();
+    await page.getByRole('link', { name: 'Filter, chart or export' }).click();
+    await expectMatching(page, mentions);
   });
 
   test('both charts show the filtered events', async () => {

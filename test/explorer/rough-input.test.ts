@@ -37,6 +37,7 @@ describe.skipIf(!hasChromium)('bad and incomplete input', () => {
       await explorer.fileOf('<b>rough.ndjson', [logLine(1), bad, logLine(3)]),
     ]);
     await expectText(dialog.getByRole('alert'), /<b>rough\.ndjson\D+2\b/);
+    await expectText(dialog.getByRole('alert'), 'skip bad rows under Options.');
     explorer.expectNoProblems(422);
     await explorer.screenshot('import-refused');
 
@@ -103,8 +104,8 @@ describe.skipIf(!hasChromium)('bad and incomplete input', () => {
     await expectText(results, '2 matches');
     await results.getByRole('link', { name: 'twin' }).click();
     await expectText(page.getByRole('region', { name: 'Transaction details' }), hex(1105, 64));
-    await expectText(page.getByRole('region', { name: 'Block header' }), /Time\s+unknown/);
-    expect(page.url()).toContain('#/twin/block/105?tx=7');
+    await expectText(page.getByRole('region', { name: 'Transaction details' }), /Time\s+unknown/);
+    expect(page.url()).toContain('#/twin/tx/105-7');
   });
 
   test('an open view follows an import made from the command line', async () => {

@@ -84,6 +84,23 @@ export async function pressByKeyboard(target: Locator, key = 'Enter'): Promise<v
   await target.page().keyboard.press(key);
 }
 
+/** Picks an option of a native list with the arrow keys. */
+export async function chooseByKeyboard(scope: Page | Locator, label: string, option: string): Promise<void> {
+  const list = scope.getByRole('combobox', { name: label, exact: true });
+  await list.getByRole('option', { name: option, exact: true }).waitFor({ state: 'attached' });
+  await tabTo(list);
+  const steps = await list.evaluate(
+    (select: HTMLSelectElement, text) =>
+      [...select.options].findIndex((one) => one.text === text) - select.selectedIndex,
+    option,
+  );
+  for (let step = 0; step < Math.abs(steps); step++)
+    await list.page().keyboard.press(steps > 0 ? 'ArrowDown' : 'ArrowUp');
+}
+
+export const chips = (page: Page) =>
+  page.getByRole('list', { name: 'Conditions of the filter' }).getByRole('listitem');
+
 export async function choose(scope: Page | Locator, label: string, option: string): Promise<void> {
   await scope.getByRole('combobox', { name: label, exact: true }).selectOption(option);
 }

@@ -1,23 +1,15 @@
-import { existsSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import axe from 'axe-core';
-import { chromium, type Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
+import { hasChromium, launchChromium } from './chromium';
 import { startServer } from './cli';
 
 const SCREENSHOTS = join(import.meta.dirname, '../../test-results');
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
-const executablePath =
-  process.env.WAKELINE_CHROMIUM ??
-  (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
-    .find(existsSync);
-
-export const hasChromium = executablePath !== undefined;
+export { hasChromium };
 if (!hasChromium) console.warn('Skipping the browser tests: put chromium on PATH, or set WAKELINE_CHROMIUM.');
 
 export interface Explorer {
@@ -31,6 +23,8 @@ export interface Explorer {
    * Chromium logs every HTTP refusal as an error, so a test names the status of those it has provoked.
    */
   expectNoProblems(...provokedStatuses: number[]): void;
+  /** Asks the API directly, past the page. Throws unless it succeeds. */
+  api(method: string, params: object): Promise<ReturnType<typeof JSON.parse>>;
   /** Writes a file into `folder`, and returns its path. */
   fileOf(name: string, lines: string[]): Promise<string>;
   /** Through the clipboard, into whatever has the focus. */
@@ -46,7 +40,7 @@ export async function openExplorer(): Promise<Explorer> {
   const folder = await mkdtemp(join(tmpdir(), 'wakeline-explorer-'));
   const store = join(folder, 'store');
   const server = await startServer(store);
-  const browser = await chromium.launch({ executablePath }).catch(async (error: unknown) => {
+  const browser = await launchChromium().catch(async (error: unknown) => {
     await server.stop();
     throw error;
   });
@@ -67,6 +61,15 @@ export async function openExplorer(): Promise<Explorer> {
       const isProvoked = (problem: string) =>
         provokedStatuses.some((status) => problem.includes(`responded with a status of ${status}`));
       expect(problems.splice(0).filter((problem) => !isProvoked(problem))).toEqual([]);
+    },
+    async api(method, params) {
+      const reply = await fetch(`${server.url}/api/${method}`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify(params),
+      });
+      if (!reply.ok) throw new Error(await reply.text());
+      return reply.json();
     },
     async fileOf(name, lines) {
       const path = join(folder, name);

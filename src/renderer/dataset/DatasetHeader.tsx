@@ -1,9 +1,11 @@
 import { Settings } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
+import { AnnotationButtons } from '../annotations/AnnotationButtons';
 import { SettingsDialog } from '../datasets/SettingsDialog';
 import { UndoButton } from '../datasets/UndoButton';
 import { plural } from '../format';
+import { LiveBadge } from '../sources/LiveBadge';
 import { IconButton } from '../ui/IconButton';
 import { Notice } from '../ui/Notice';
 import { BlockSpan } from '../values/BlockSpan';
@@ -40,9 +42,11 @@ export function DatasetHeader({
           <span>{dataset.zone}</span>
         </p>
         {!dataset.keepsEvents && <span className="badge">Counters only</span>}
-        {dataset.indexing && <Indexing />}
+        <LiveBadge dataset={dataset.name} />
+        {dataset.indexing && dataset.indexed < 1 && <Indexing share={dataset.indexed} />}
         <div className="row end">
           {children}
+          {dataset.kind !== 'log' && <AnnotationButtons dataset={dataset} />}
           <UndoButton dataset={dataset} iconOnly />
           <IconButton icon={Settings} label="Dataset settings" onClick={() => setInSettings(true)} />
         </div>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
 import { formatBytes, plural, sum } from '../format';
 import { useTitle } from '../shell/use-title';
+import { SourcesPanel } from '../sources/SourcesPanel';
 import { DemoButton } from '../welcome/DemoButton';
 import { DatasetCard } from './DatasetCard';
 import './datasets.css';
@@ -24,6 +25,7 @@ export function DatasetsPage({ datasets }: { datasets: DatasetSummary[] }): Reac
         </p>
         <div className="row end">{!datasets.some(({ generated }) => generated) && <DemoButton />}</div>
       </header>
+      <SourcesPanel />
       {datasets.map((dataset) => (
         <DatasetCard key={dataset.name} dataset={dataset} />
       ))}

@@ -1,4 +1,5 @@
 import { createContext, use, useState, type ReactNode } from 'react';
+import { useAnnotations } from '../annotations/AnnotationsProvider';
 import { useCommand } from '../desktop/use-command';
 import { Dialog } from '../ui/Dialog';
 import { JobProgress } from '../ui/JobProgress';
@@ -22,6 +23,8 @@ export function ImportProvider({ children }: { children: ReactNode }): ReactNode
   const [dropError, setDropError] = useState<Error | null>(null);
   const { start, cancel, job, outcome } = useImportJob();
 
+  const { takeAbis } = useAnnotations();
+
   function show(next: Source[] | undefined): void {
     outcome.reset();
     setDropError(null);
@@ -32,13 +35,14 @@ export function ImportProvider({ children }: { children: ReactNode }): ReactNode
   function take(arriving: Promise<Source[]>): void {
     if (outcome.isPending) return;
     const kept = outcome.isIdle ? (sources ?? []) : [];
-    arriving.then(
-      (dropped) => show([...kept, ...dropped]),
-      (error: Error) => {
+    arriving
+      .then(async (dropped) => {
+        if (!(await takeAbis(dropped))) show([...kept, ...dropped]);
+      })
+      .catch((error: Error) => {
         show(kept);
         setDropError(error);
-      },
-    );
+      });
   }
 
   const dragging = useFileDrop((transfer) => take(fromDrop(transfer)));

@@ -2,6 +2,7 @@ import { ListFilter } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { termText } from '../../shared/query/filter';
 import type { DatasetSummary } from '../../shared/replies';
+import { LabelButton } from '../annotations/LabelButton';
 import { useSelected } from '../api/use-reply';
 import { FilterProvider } from '../dataset/filter-context';
 import { EventList } from '../events/EventList';
@@ -50,7 +51,17 @@ export function AddressPage({ address }: { address: string }): ReactNode {
   const eventsUrl = (query: string) => datasetUrl(dataset.name, 'events', query);
 
   return (
-    <RecordPage title={label?.name ?? 'Address'} tools={<Hex value={address} what="address" />}>
+    <RecordPage
+      title={label?.name ?? 'Address'}
+      tools={
+        <>
+          <Hex value={address} what="address" />
+          <span className="end">
+            <LabelButton dataset={dataset} address={address} />
+          </span>
+        </>
+      }
+    >
       {counted && <GapsNotice {...counted} />}
       <section className="card tabbed fills">
         <header>

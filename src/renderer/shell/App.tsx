@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
+import { AnnotationsProvider } from '../annotations/AnnotationsProvider';
 import { usePolledDatasets } from '../api/datasets';
 import { ImportProvider } from '../import/ImportProvider';
 import { useRoute } from '../routes';
 import { SearchProvider } from '../search/SearchProvider';
+import { FollowProvider } from '../sources/FollowProvider';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Notice } from '../ui/Notice';
 import { Failure, Loading } from '../ui/State';
 import { TopBar } from './TopBar';
+import { useCurrentDataset } from './use-current-dataset';
 import { Views } from './Views';
 import './shell.css';
 
@@ -14,15 +17,19 @@ export function App(): ReactNode {
   const { data: datasets, error, refetch } = usePolledDatasets();
   const { path } = useRoute();
   return (
-    <ImportProvider>
-      <SearchProvider>
-        <TopBar />
-        {error && datasets && <Notice tone="error">{error.message}</Notice>}
-        <main>
-          {!datasets && (error ? <Failure error={error} retry={refetch} /> : <Loading />)}
-          <ErrorBoundary resetKey={path}>{datasets && <Views datasets={datasets} />}</ErrorBoundary>
-        </main>
-      </SearchProvider>
-    </ImportProvider>
+    <AnnotationsProvider dataset={useCurrentDataset()}>
+      <ImportProvider>
+        <FollowProvider>
+          <SearchProvider>
+            <TopBar />
+            {error && datasets && <Notice tone="error">{error.message}</Notice>}
+            <main>
+              {!datasets && (error ? <Failure error={error} retry={refetch} /> : <Loading />)}
+              <ErrorBoundary resetKey={path}>{datasets && <Views datasets={datasets} />}</ErrorBoundary>
+            </main>
+          </SearchProvider>
+        </FollowProvider>
+      </ImportProvider>
+    </AnnotationsProvider>
   );
 }

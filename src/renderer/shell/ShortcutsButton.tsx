@@ -9,6 +9,7 @@ const SHORTCUTS = {
     ['/', 'Search'],
     ['D', 'All datasets'],
     ['I', 'Import'],
+    ['L', 'Follow a live source'],
     ['Esc', 'Close, or leave a text box'],
     ['?', 'This list'],
   ],

@@ -1,6 +1,8 @@
-import { FlaskConical, Import } from 'lucide-react';
+import { FlaskConical, Import, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useOpenImport } from '../import/ImportProvider';
+import { useOpenImport, Radio } from '../import/ImportProvider';
+import { FollowButton } from '../sources/FollowButton';
+import { SourcesPanel } from '../sources/SourcesPanel';
 import { DemoButton } from './DemoButton';
 import './welcome.css';
 
@@ -17,12 +19,21 @@ export function WelcomePage(): ReactNode {
           <Import />
           <h2>Import an event log or chain data</h2>
           <p className="muted">
-            Event logs as CSV, Excel, XES, JSON, Parquet or Arrow. Blocks, receipts or logs from an EVM chain.
-            You can also drop files on this window.
+            Event logs as CSV, Excel, XES, JSON, Parquet or Arrow. Blocks, receipts or logs from an EVM chain
+            or Starknet. You can also drop files on this window.
           </p>
           <button className="button primary" onClick={openImport}>
             Import files
           </button>
+        </section>
+        <section className="card">
+          <Radio />
+          <h2>Follow a live source</h2>
+          <p className="muted">
+            A local anvil or Hardhat chain, any EVM or Starknet node, a Kafka topic or a growing file. Views
+            update as events arrive.
+          </p>
+          <FollowButton>Choose a source</FollowButton>
         </section>
         <section className="card">
           <FlaskConical />
@@ -34,6 +45,7 @@ export function WelcomePage(): ReactNode {
           <DemoButton />
         </section>
       </div>
+      <SourcesPanel />
     </div>
   );
 }

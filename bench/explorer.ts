@@ -1,0 +1,168 @@
+// npx tsx bench/explorer.ts [--events N] [--seed N], after a build. Times are taken in the page, up to a painted frame.
+import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { Browser, Page } from 'playwright-core';
+import { launchChromium } from '../test/support/chromium';
+import { runJson, startServer } from '../test/support/cli';
+import { httpClient, type Client } from './doors';
+import { generateLogs, type GeneratedLogs } from './generate';
+
+const DATASET = 'bench';
+const ROUNDS = 12;
+const VIEWPORT = { width: 1280, height: 800 };
+const ROW = '[role=rowgroup] [role=row]';
+const SCROLLED_FRAMES = 600;
+const PIXELS_PER_FRAME = 60;
+
+function report(work: string, times: number[], target: string): void {
+  const sorted = times.toSorted((a, b) => a - b);
+  const at = (share: number): string => `${sorted[Math.ceil(share * sorted.length) - 1].toFixed(1)} ms`;
+  console.log(`| ${work} | ${at(0.5)} | ${at(0.95)} | ${at(1)} | ${target} |`);
+}
+
+/**
+ * Does `action`, and gives the time until a frame is painted that has all of `selectors` and waits for no answer.
+ * With no action, the time is since the page began to load.
+ */
+function timeUntil(
+  page: Page,
+  selectors: string[],
+  action: { paste?: string; route?: string } = {},
+): Promise<number> {
+  return page.evaluate(
+    async ([wanted, { paste, route }]) => {
+      const start = (paste ?? route) ? performance.now() : 0;
+      if (route) location.hash = route;
+      if (paste) {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData('text/plain', paste);
+        document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+      }
+      do {
+        await new Promise(requestAnimationFrame);
+        if (performance.now() - start > 60_000)
+          throw new Error(`The page never showed ${wanted.join(' and ')}.`);
+      } while (
+        document.querySelector('[aria-busy=true], .state.loading') ||
+        !wanted.every((selector) => document.querySelector(selector))
+      );
+      await new Promise((painted) => setTimeout(painted));
+      return performance.now() - start;
+    },
+    [selectors, action] as const,
+  );
+}
+
+async function firstScreens(browser: Browser, url: string): Promise<number[]> {
+  const times: number[] = [];
+  for (let round = 0; round < 5; round++) {
+    // Each page has a context, and so a cache, of its own.
+    const page = await browser.newPage({ viewport: VIEWPORT });
+    await page.goto(`${url}/#/${DATASET}/events`, { waitUntil: 'commit' });
+    times.push(await timeUntil(page, [ROW, 'output:not(:empty)']));
+    await page.close();
+  }
+  return times;
+}
+
+async function pastes(page: Page, client: Client, { transactionHashes }: GeneratedLogs): Promise<void> {
+  const times = { block: [] as number[], transaction: [] as number[] };
+  for (let round = 0; round < ROUNDS; round++) {
+    const [{ blockNumber }] = (await client('resolve', { text: transactionHashes[round] })).matches;
+    const { block } = await client('block', { dataset: DATASET, number: blockNumber!, limit: 1 });
+    const hashes = { block: block.hash!, transaction: transactionHashes[ROUNDS + round] };
+    for (const kind of ['block', 'transaction'] as const) {
+      times[kind].push(await timeUntil(page, [`.of-${kind} ${ROW}`], { paste: hashes[kind] }));
+      assert.ok((await page.getByRole('main').innerText()).includes(hashes[kind]));
+    }
+  }
+  report('Paste to block page, with transactions and events', times.block, '100 ms');
+  report('Paste to transaction page', times.transaction, '100 ms');
+}
+
+async function filterChanges(page: Page, client: Client, logs: GeneratedLogs): Promise<void> {
+  const views = [
+    { name: 'table', tab: 'events', drawn: ROW },
+    { name: 'chart', tab: 'days', drawn: 'figure svg' },
+  ];
+  const filters = {
+    'rare contract': (index: number) => `address:${logs.rareAddresses[index]}`,
+    'busy contract': (index: number) => `address:${logs.busyAddresses[index]}`,
+    type: (index: number) => `type:${logs.types[index]}`,
+  };
+  for (const [place, { name, tab, drawn }] of views.entries()) {
+    await timeUntil(page, [drawn], { route: `#/${DATASET}/${tab}` });
+    for (const [what, queryOf] of Object.entries(filters)) {
+      const times: number[] = [];
+      for (let round = 0; round < ROUNDS; round++) {
+        // No query is asked twice, so no answer comes from a cache.
+        const query = queryOf(round * views.length + place);
+        const route = `#/${DATASET}/${tab}?q=${query}`;
+        times.push(await timeUntil(page, [`[aria-label="Remove ${query}"]`, drawn], { route }));
+        const { count } = await client('count', { dataset: DATASET, query });
+        assert.equal(
+          await page.locator('output strong').textContent(),
+          `${count.toLocaleString('en-US')} of `,
+        );
+      }
+      report(`Filter by ${what} to redrawn ${name} and count`, times, '200 ms');
+    }
+  }
+}
+
+async function scrolling(page: Page): Promise<number[]> {
+  await timeUntil(page, [ROW], { route: `#/${DATASET}/events` });
+  return page.getByRole('grid').evaluate(
+    async (grid, [frames, step]) => {
+      const stamps: number[] = [];
+      while (stamps.length <= frames) {
+        stamps.push(await new Promise(requestAnimationFrame));
+        grid.scrollTop += step;
+      }
+      if (grid.scrollTop < 0.9 * frames * step)
+        throw new Error('Loading did not keep up with the scrolling.');
+      return stamps.slice(1).map((stamp, index) => stamp - stamps[index]);
+    },
+    [SCROLLED_FRAMES, PIXELS_PER_FRAME],
+  );
+}
+
+async function measure(url: string, logs: GeneratedLogs, events: number): Promise<void> {
+  const client = httpClient(url);
+  const browser = await launchChromium();
+  try {
+    console.log(
+      `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, Chromium ${browser.version()}`,
+      `\n\nThe explorer on ${events.toLocaleString('en-US')} generated events`,
+      '\n\n| Work | Median | 95th percentile | Worst | Target |\n| --- | --: | --: | --: | --: |',
+    );
+    report('First screen', await firstScreens(browser, url), '1 s');
+    const page = await browser.newPage({ viewport: VIEWPORT });
+    await page.goto(`${url}/#/${DATASET}/events`);
+    await timeUntil(page, [ROW]);
+    await pastes(page, client, logs);
+    await filterChanges(page, client, logs);
+    report(`Frame while scrolling ${PIXELS_PER_FRAME} pixels a frame`, await scrolling(page), '16.7 ms');
+  } finally {
+    await browser.close();
+  }
+}
+
+const { values } = parseArgs({
+  options: { events: { type: 'string', default: '10000000' }, seed: { type: 'string', default: '1' } },
+});
+const folder = mkdtempSync(join(tmpdir(), 'wakeline-bench-'));
+try {
+  const [file, store] = [join(folder, 'logs.ndjson'), join(folder, 'store')];
+  const logs = generateLogs(file, Number(values.events), Number(values.seed));
+  await runJson(['import', DATASET, file], { store });
+  rmSync(file);
+  await runJson(['compact', DATASET], { store });
+  const server = await startServer(store);
+  await measure(server.url, logs, Number(values.events)).finally(() => server.stop());
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
