@@ -19,7 +19,13 @@ export const BUCKET = 'wakeline';
 export const KEYS = { accessKeyId: 'test', secretAccessKey: 'testsecret' };
 
 export const clientFor = (endpoint: string) =>
-  new S3Client({ endpoint, region: 'us-east-1', credentials: KEYS, forcePathStyle: true, maxAttempts: 1 });
+  new S3Client({
+    endpoint,
+    region: 'us-east-1',
+    credentials: { ...KEYS },
+    forcePathStyle: true,
+    maxAttempts: 1,
+  });
 
 async function freePorts(count: number) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));

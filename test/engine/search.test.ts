@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { wordPrints, wordsTest } from '../../src/main/engine/index/words';
+import { wordPrints } from '../../src/main/engine/index/words';
 import { TestStore } from '../support/store';
 import { ticketsCsv } from '../support/tickets';
 
@@ -75,7 +75,7 @@ test('letters that a search takes as one have one fingerprint', () => {
   for (let code = 0; code < 0x1f000; code++) {
     const letter = String.fromCodePoint(code);
     for (const other of new Set([letter.toUpperCase(), letter.toLowerCase()])) {
-      const isOne = other !== letter && wordsTest(letter)(other);
+      const isOne = other !== letter && new RegExp(`^${letter}$`, 'iu').test(other);
       if (isOne && !wordPrints(letter).every((print) => wordPrints(other).includes(print)))
         differing.push(letter);
     }

@@ -138,25 +138,23 @@ export function commit(
   scratch: string,
   steps: CommitSteps,
 ): Promise<Committed> {
-  return dataset.writer.runExclusive(() =>
-    dataset.read(async (stored) => {
-      const { following } = provenance;
-      const drop = dropBefore(stored, following);
-      const version = drop ? stored.withSegments(remaining(dataset, stored, drop.replaced)) : stored;
-      const record = amend(drop?.record ?? stored.record, provenance);
-      const absorbed = await steps.absorb(version);
-      const added = absorbed.flatMap((each) => each.added);
-      const hidden = hide(version, absorbed);
-      await dataset.withProvisional(scratch, filesOf(added), async () => {
-        const others = (): Version => version.withSegments(remaining(dataset, version, hidden));
-        const repeat = following ? undefined : await steps.findRepeat(added.map(dataset.open), others());
-        if (repeat) throw await repeatError(version, repeat, steps, provenance);
-        const replaced = drop ? inTurn(stored, drop.replaced, hidden) : hidden;
-        await dataset.publish(() => ({ record, added, replaced }));
-      });
-      return { added: dataset.version.rows.map((rows, table) => rows - version.rows[table]) };
-    }),
-  );
+  return dataset.write(async (stored) => {
+    const { following } = provenance;
+    const drop = dropBefore(stored, following);
+    const version = drop ? stored.withSegments(remaining(dataset, stored, drop.replaced)) : stored;
+    const record = amend(drop?.record ?? stored.record, provenance);
+    const absorbed = await steps.absorb(version);
+    const added = absorbed.flatMap((each) => each.added);
+    const hidden = hide(version, absorbed);
+    await dataset.withProvisional(scratch, filesOf(added), async () => {
+      const others = (): Version => version.withSegments(remaining(dataset, version, hidden));
+      const repeat = following ? undefined : await steps.findRepeat(added.map(dataset.open), others());
+      if (repeat) throw await repeatError(version, repeat, steps, provenance);
+      const replaced = drop ? inTurn(stored, drop.replaced, hidden) : hidden;
+      await dataset.publish(() => ({ record, added, replaced }));
+    });
+    return { added: dataset.version.rows.map((rows, table) => rows - version.rows[table]) };
+  });
 }
 
 function dropBefore(version: Version, { forkFrom, startsOver }: Following = {}): Drop | undefined {

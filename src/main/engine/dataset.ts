@@ -35,7 +35,8 @@ export interface Change {
   counters?: Map<string, Uint8Array>;
   /** It comes from the manifest of an attached dataset, which takes no other rows. */
   isMirrored?: boolean;
-  summary?: Uint8Array;
+  /** Null drops it. */
+  summary?: Uint8Array | null;
   /** With the raw log off: each case's last event, by case. */
   lastEvents?: Map<string, object>;
 }
@@ -117,6 +118,17 @@ export class Dataset {
     return this.pins.hold(() => fetching(() => work(version), signal));
   }
 
+  /** The same as the only writer. Work that has published is never started again. */
+  write<T>(work: (version: Version) => T | Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.writer.runExclusive(() =>
+      this.read((version) => {
+        if (this.version.record !== version.record)
+          throw new Error('A segment was read after the commit, and had to be fetched.');
+        return work(version);
+      }, signal),
+    );
+  }
+
   requireWritable(): void {
     const { home } = this.version.record;
     if (home?.isAttached)
@@ -168,6 +180,7 @@ export class Dataset {
       added = [],
       replaced = new Map<Segment, SegmentEntry | null>(),
       droppedIndexes = [],
+      summary = version.summary,
     } = change;
     // Listing the files takes time in proportion to the history, which a plain append must not.
     const dropsFiles =
@@ -189,7 +202,7 @@ export class Dataset {
     this.version =
       record === null
         ? this.blankVersion()
-        : new Version(schema, record ?? version.record, segments, indexes, change.summary ?? version.summary);
+        : new Version(schema, record ?? version.record, segments, indexes, summary ?? undefined);
     if (record !== undefined) this.exists = record !== null;
     if (!dropsFiles) return;
     const kept = new Set(this.files);
@@ -234,7 +247,7 @@ function catalogWrites(
   for (const entry of indexes) writes.push(['index', entry.id, entry]);
   for (const { entry } of droppedIndexes) writes.push(['index', entry.id, null]);
   for (const [stamp, packed] of counters ?? []) writes.push(['counters', stamp, packed]);
-  if (summary || record === null) writes.push(['summary', '', summary ?? null]);
+  if (summary !== undefined || record === null) writes.push(['summary', '', summary ?? null]);
   for (const [id, last] of lastEvents ?? []) writes.push(['last', id, last]);
   return writes;
 }

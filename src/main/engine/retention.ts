@@ -48,15 +48,13 @@ export function checkRetention(version: Version, retention: Retention | undefine
 
 /** Applies the dataset's policy, or first sets another. Returns how many events went. */
 export function trim(dataset: Dataset, change?: { retention: Retention | undefined }): Promise<number> {
-  return dataset.writer.runExclusive(() =>
-    dataset.read(async (version) => {
-      if (!dataset.exists) return 0;
-      const { retention } = change ?? version.record;
-      const drop = planTrim(version, retention, Date.now() / 1000);
-      if (!drop && !change) return 0;
-      const record = { ...(drop?.record ?? version.record), retention };
-      await dataset.publish(() => ({ record, replaced: drop?.replaced }));
-      return drop?.events ?? 0;
-    }),
-  );
+  return dataset.write(async (version) => {
+    if (!dataset.exists) return 0;
+    const { retention } = change ?? version.record;
+    const drop = planTrim(version, retention, Date.now() / 1000);
+    if (!drop && !change) return 0;
+    const record = { ...(drop?.record ?? version.record), retention };
+    await dataset.publish(() => ({ record, replaced: drop?.replaced, summary: drop && null }));
+    return drop?.events ?? 0;
+  });
 }

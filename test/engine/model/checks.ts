@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import type { EvmEvent } from '../../../src/shared/evm';
 import { includes } from '../../../src/shared/ranges';
 import { times, transactionHash } from '../../support/records';
 import type { TestStore } from '../../support/store';
@@ -17,8 +18,13 @@ export async function expectSameAnswers(
   const events = naive.events().filter(holds);
   const inPages = (list: unknown[]) =>
     times(Math.ceil(list.length / limit) || 1, (at) => list.slice(at * limit, (at + 1) * limit));
-  expect(await store.allPages({ dataset, query, limit, oldestFirst: true })).toEqual(inPages(events));
-  expect(await store.allPages({ dataset, query, limit })).toEqual(inPages(events.toReversed()));
+  // Decoding has a model of its own.
+  const pages = async (oldestFirst: boolean) =>
+    ((await store.allPages({ dataset, query, limit, oldestFirst })) as EvmEvent[][]).map((page) =>
+      page.map(({ args: _args, argTypes: _types, tokenAmounts: _amounts, ...raw }) => raw),
+    );
+  expect(await pages(true)).toEqual(inPages(events));
+  expect(await pages(false)).toEqual(inPages(events.toReversed()));
   expect((await store.call('count', { dataset, query })).count).toBe(events.length);
 
   const { days, undated } = await store.call('days', { dataset, query });

@@ -35,9 +35,10 @@ export function readCursor(version: Version, cursor: string, direction: Directio
     refuse('is not the "next" of a page of events');
   if (word !== WORDS[direction]) refuse('belongs to a listing in the other order');
 
-  const group = schema.link && findRow(version, [key[0]]);
-  if (!group && key[0] < (record.floor ?? -Infinity))
+  // What came late lies below the floor until the next trim.
+  if (key[0] < (record.floor ?? -Infinity) && !findRow(version, key))
     refuse('points at events that retention has dropped. Start the listing again');
+  const group = schema.link && findRow(version, [key[0]]);
   if (schema.link && (!group || (mark && mark !== markOf(group))))
     refuse(
       `points into ${schema.tables[0].noun} ${key[0]}, which a fork has dropped. Start the listing again`,

@@ -110,10 +110,15 @@ export class Catalog {
 
   /** Gives back the space of a dataset's deleted values, which LevelDB would otherwise keep until it merges them. */
   async reclaim(dataset: string): Promise<void> {
-    for (const section of BULKY_SECTIONS) {
-      const { gte, lt } = under(`${section}/${dataset}/`);
-      await (this.db as unknown as Compactable).compactRange(gte, lt);
-    }
+    const db = this.db as unknown as Compactable;
+    const ranges = BULKY_SECTIONS.map((section) => under(`${section}/${dataset}/`));
+    // LevelDB rewrites a table only when a newer one overlaps it. So what it has in memory is made a table first, and
+    // then a deletion of keys that do not exist is laid over that.
+    await db.compactRange(ranges[0].gte, ranges[0].gte);
+    await this.db.batch(
+      ranges.flatMap(({ gte, lt }) => [`${gte}\0`, lt].map((key) => ({ type: 'del' as const, key }))),
+    );
+    for (const { gte, lt } of ranges) await db.compactRange(gte, lt);
   }
 
   close(): Promise<void> {

@@ -7,9 +7,11 @@ export function foldId(id: Buffer): Buffer {
   return Buffer.from(id.toString().toLowerCase());
 }
 
-/** The distinct case ids, as they are and folded. It reads dictionaries only, and holds every id in memory. */
+/** The distinct case ids, as they are and folded. It reads only the dictionaries on this disk, and holds every id in memory. */
 export function countIds({ segments }: Version): { exact: number; folded: number } {
-  const columns = segments.map((segment) => segment.open().column(CASE.table, CASE.column));
+  const columns = segments
+    .filter(({ isLocal }) => isLocal)
+    .map((segment) => segment.open().column(CASE.table, CASE.column));
   const all = concatBytes(
     columns.flatMap((column) => (column.type === 'coded' ? column.dictionary.values.all() : [])),
   );
