@@ -114,7 +114,7 @@ describe.skipIf(!hasChromium)('a token’s transfers', () => {
     await pressByKeyboard(page.getByRole('button', { name: 'CSV' }));
     const csv = readFileSync(await (await download).path(), 'utf8');
     const rows = Papa.parse(csv, { header: true, skipEmptyLines: true }).data;
-    expect(rows.map((row) => Number(row.blockNumber))).toEqual(wanted.map(({ block }) => block));
+    expect(rows.map((row) => row.id)).toEqual(wanted.map(({ block }) => `${block}-0-0`));
     await pressByKeyboard(page.getByRole('button', { name: 'Close' }));
   });
 

@@ -79,6 +79,8 @@ export function forSingleEvents(condition: Filter): Filter | undefined {
     const operand = forSingleEvents(condition.operand);
     return operand && { op: 'not', operand };
   }
-  const isWith = condition.op === 'case' && condition.test === 'with' && !testsCases(condition.steps[0]);
-  return isWith ? condition.steps[0] : undefined;
+  if (condition.op !== 'case' || condition.test !== 'with') return undefined;
+  // Cases with an event that is not X are not the cases without X.
+  const [step] = condition.steps;
+  return step.op === 'not' || testsCases(step) ? undefined : step;
 }

@@ -25,7 +25,9 @@ export function Chip({ selection, condition, error, onChange, onEditText }: Prop
   const ofCases = testsCases(condition);
   const otherScope = ofCases ? forSingleEvents(condition) : forWholeCases(condition);
   const cases = `whole ${caseNoun(selection)}s`;
-  const face = <ConditionText selection={selection} condition={(ofCases && otherScope) || condition} />;
+  const face = (
+    <ConditionText selection={selection} condition={(condition.op === 'case' && otherScope) || condition} />
+  );
   const isBlamed = draft && error?.message.includes(quoted(draft.field));
 
   return (

@@ -1,6 +1,6 @@
 import { FlaskConical, Import, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useOpenImport, Radio } from '../import/ImportProvider';
+import { useOpenImport } from '../import/ImportProvider';
 import { FollowButton } from '../sources/FollowButton';
 import { SourcesPanel } from '../sources/SourcesPanel';
 import { DemoButton } from './DemoButton';
