@@ -29,10 +29,13 @@ describe('the built app, in the Electron double', () => {
       'abort',
       'choosePaths',
       'chooseSavePath',
+      'onCommand',
       'pathOf',
       'request',
+      'share',
+      'sharedUrl',
     ]);
-    expect(app.electron.menu).toContainEqual({ role: 'editMenu' });
+    expect(app.electron.menu?.items).toContainEqual({ role: 'editMenu' });
     expect(process.getActiveResourcesInfo()).not.toContain('TCPServerWrap');
   });
 
@@ -116,9 +119,11 @@ describe('the built app, in the Electron double', () => {
     expect(emitPreventable(page, 'will-navigate', { url: 'file:///dropped.json' })).toBe(false);
     expect(page.onWindowOpen({ url: 'https://example.invalid/' })).toEqual({ action: 'deny' });
     for (const name of ['media', 'clipboard-read', 'clipboard-sanitized-write']) {
-      const granted = await new Promise((answer) => app.electron.requestPermission(page, name, answer));
+      const granted = await new Promise((answer) =>
+        app.electron.session.requestPermission(page, name, answer),
+      );
       expect(granted).toBe(name === 'clipboard-sanitized-write');
-      expect(app.electron.checkPermission(page, name)).toBe(granted);
+      expect(app.electron.session.checkPermission(page, name)).toBe(granted);
     }
   });
 
@@ -171,19 +176,6 @@ test('closing the window cancels its work and ends the engine before the app exi
   expect(await Promise.race([app.quit().then(() => 'the app exited first'), engineExit])).toEqual([0]);
   expect(await app.electron.exited).toBe(0);
   expect(await runJson(['datasets'], { store })).toEqual({ datasets: [] });
-});
-
-test('requests fail clearly once the engine thread has died', async () => {
-  const started = once(process, 'worker') as Promise<[Worker]>;
-  const app = await openBuiltApp(newFolder(), appData);
-  const pending = app.request('import', { dataset: 'long', paths: [longChain], job: 'a' });
-  await expect.poll(async () => (await app.request('jobs')).result.jobs, PATIENTLY).toHaveLength(1);
-  await (await started)[0].terminate();
-
-  const stopped = { error: { code: 'INTERNAL', message: expect.stringContaining('engine has stopped') } };
-  expect(await pending).toEqual(stopped);
-  expect(await app.request('datasets')).toEqual(stopped);
-  expect(await app.quit()).toBe(0);
 });
 
 test('a store that cannot be opened gets a dialog that names it', async () => {

@@ -26,6 +26,11 @@ describe('the double refuses a main process that', () => {
       ({ app }) => app.requestSingleInstanceLock() && app.setPath('userData', newFolder()),
       /old userData/,
     ],
+    [
+      'asks for the displays before ready',
+      ({ screen }) => screen.getAllDisplays(),
+      /before the app is ready/,
+    ],
     ['uses what it does not model', ({ app }) => Reflect.get(app, 'dock'), /no app\.dock/],
   ])('%s', async (_name, entry, complaint) => {
     await expect(new ElectronDouble(newFolder()).start(entry, 50)).rejects.toThrow(complaint);
@@ -36,6 +41,18 @@ describe('the double refuses a main process that', () => {
       'registers a scheme after ready',
       ({ protocol }) => protocol.registerSchemesAsPrivileged([]),
       /before ready/,
+    ],
+    ['adds a switch after ready', ({ app }) => app.commandLine.appendSwitch('a'), /read its switches/],
+    [
+      'spells a shortcut wrongly',
+      ({ Menu }) => Menu.buildFromTemplate([{ label: 'a', accelerator: 'Control-O' }]),
+      /not an accelerator/,
+    ],
+    [
+      'takes the shortcut of a role',
+      ({ Menu }) =>
+        Menu.buildFromTemplate([{ role: 'editMenu' }, { label: 'a', accelerator: 'CmdOrCtrl+A' }]),
+      /taken twice/,
     ],
     ['opens an unsandboxed window', ({ BrowserWindow }) => new BrowserWindow({}), /sandboxed/],
     ['loads a file URL', ({ BrowserWindow }) => new BrowserWindow(SAFE).loadURL('file:///a'), /cannot load/],

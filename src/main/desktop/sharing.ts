@@ -19,7 +19,7 @@ export class Sharing {
   turn(isOn: boolean): Promise<string | null> {
     return this.switching.runExclusive(async () => {
       if (isOn) {
-        const { openStoreDoor } = await import('./open-door');
+        const { openStoreDoor } = await import('../http/open-door');
         // A new store has no secret before then.
         await this.engine.ready;
         this.door ??= await openStoreDoor(this.engine, this.store);

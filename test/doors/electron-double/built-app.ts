@@ -7,8 +7,13 @@ import { ElectronDouble } from './main';
 const ENTRY = join(import.meta.dirname, '../../../out/main/index.js');
 
 /** Evaluates the built entry against a new double. The engine behind it is the real one. */
-export async function startBuiltApp(store: string, appData: string): Promise<ElectronDouble> {
+export async function startBuiltApp(
+  store: string,
+  appData: string,
+  prepare = (_electron: ElectronDouble): unknown => undefined,
+): Promise<ElectronDouble> {
   const electron = new ElectronDouble(appData);
+  prepare(electron);
   vi.stubEnv('WAKELINE_STORE', store);
   vi.resetModules();
   await electron.start((module) => {
@@ -19,8 +24,8 @@ export async function startBuiltApp(store: string, appData: string): Promise<Ele
 }
 
 /** The same, once its window shows, with the page's view of it. */
-export async function openBuiltApp(store: string, appData: string) {
-  const electron = await startBuiltApp(store, appData);
+export async function openBuiltApp(...launch: Parameters<typeof startBuiltApp>) {
+  const electron = await startBuiltApp(...launch);
   await vi.waitUntil(() => electron.windows[0]?.isVisible(), PATIENTLY);
   const [window] = electron.windows;
   const bridge: DesktopBridge<File> = window.pageGlobals.wakeline;

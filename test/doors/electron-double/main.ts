@@ -4,10 +4,14 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type {
   BrowserWindowConstructorOptions,
   CustomScheme,
+  MenuItemConstructorOptions,
   OpenDialogOptions,
+  Rectangle,
   SaveDialogOptions,
 } from 'electron';
 import { overIpc, strict } from './boundaries';
+import { MenuDouble } from './menu';
+import { SessionDouble } from './session';
 import { emitPreventable, WindowDouble } from './window';
 
 /** The running apps, by the `userData` folder whose lock each holds. */
@@ -21,9 +25,13 @@ export class ElectronDouble {
   readonly saveDialogs: SaveDialogOptions[] = [];
   /** What the user picks in the next dialog. None: they close it. */
   chosenPaths: string[] = [];
-  menu: unknown;
-  requestPermission = (_page: unknown, _name: string, answer: (granted: boolean) => void) => answer(true);
-  checkPermission = (_page: unknown, _name: string) => true;
+  menu: MenuDouble | undefined;
+  readonly popups: MenuDouble[] = [];
+  readonly session = new SessionDouble();
+  readonly switches: string[] = [];
+  /** The first is the primary one. */
+  workAreas: Rectangle[] = [{ x: 0, y: 24, width: 1920, height: 1056 }];
+  readonly nativeTheme = Object.assign(new EventEmitter(), { shouldUseDarkColors: false });
 
   private readonly lifecycle = new EventEmitter();
   private readonly ready = new Promise((resolve) => this.lifecycle.once('ready', resolve));
@@ -41,6 +49,13 @@ export class ElectronDouble {
   }
 
   readonly app = Object.assign(new EventEmitter(), {
+    isPackaged: false,
+    commandLine: strict('commandLine', {
+      appendSwitch: (name: string) => {
+        if (this.isReady) throw new Error('Chromium has read its switches before ready');
+        this.switches.push(name);
+      },
+    }),
     whenReady: () => this.ready,
     getPath: (name: string) => this.paths[name],
     setPath: (name: string, path: string) => {
@@ -48,15 +63,16 @@ export class ElectronDouble {
       if (!existsSync(path)) throw new Error('setPath needs a folder that exists');
       this.paths[name] = path;
     },
-    requestSingleInstanceLock: () => {
+    requestSingleInstanceLock: (data: unknown = null) => {
       const first = instances.get(this.paths.userData);
-      if (first) first.app.emit('second-instance');
+      if (first) first.app.emit('second-instance', {}, [], '/', JSON.parse(JSON.stringify(data)));
       else instances.set((this.lockedFolder = this.paths.userData), this);
       return !first;
     },
     quit: () => {
       if (this.isQuitting) return;
       this.isQuitting = true;
+      for (const window of this.windows) if (!window.isDestroyed()) window.close();
       if (emitPreventable(this.app, 'will-quit')) this.app.exit();
       // Promise callbacks run before Electron has noticed that the event was prevented.
       else setImmediate(() => (this.isQuitting = false));
@@ -69,10 +85,7 @@ export class ElectronDouble {
 
   /** What `import 'electron'` gives. */
   get module() {
-    const defaultSession = strict('session', {
-      setPermissionRequestHandler: (handler: never) => (this.requestPermission = handler),
-      setPermissionCheckHandler: (handler: never) => (this.checkPermission = handler),
-    });
+    const defaultSession = strict('session', this.session);
     const requireReady = (what: string) => this.requireReady(what);
     return {
       app: strict('app', this.app),
@@ -85,6 +98,11 @@ export class ElectronDouble {
           return defaultSession;
         },
       },
+      nativeTheme: strict('nativeTheme', this.nativeTheme),
+      screen: strict('screen', {
+        getAllDisplays: () => this.displays(),
+        getPrimaryDisplay: () => this.displays()[0],
+      }),
       protocol: strict('protocol', {
         registerSchemesAsPrivileged: (schemes: CustomScheme[]) => {
           if (this.isReady || this.schemes) throw new Error('Schemes are registered once, before ready');
@@ -120,8 +138,8 @@ export class ElectronDouble {
         },
       }),
       Menu: strict('Menu', {
-        buildFromTemplate: (template: unknown) => template,
-        setApplicationMenu: (menu: unknown) => (this.menu = menu),
+        buildFromTemplate: (template: MenuItemConstructorOptions[]) => new MenuDouble(template, this.popups),
+        setApplicationMenu: (menu: MenuDouble) => (this.menu = menu),
       }),
     };
   }
@@ -134,7 +152,13 @@ export class ElectronDouble {
     }
     await nextTurn();
     this.isReady = true;
+    this.app.emit('session-created', strict('session', this.session));
     this.lifecycle.emit('ready');
+  }
+
+  private displays() {
+    this.requireReady('screen');
+    return this.workAreas.map((workArea) => strict('Display', { workArea }));
   }
 
   requireReady(what: string) {

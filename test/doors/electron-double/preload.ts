@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { compileFunction, createContext } from 'node:vm';
 import { overBridge, strict } from './boundaries';
@@ -17,13 +18,21 @@ export class FileOnDisk extends File {
 }
 
 /** Runs a preload as the sandbox does, and gives what it puts on the page's `window`. */
-export function runPreload(path: string, invoke: (channel: string, ...args: unknown[]) => Promise<unknown>) {
+export function runPreload(
+  path: string,
+  invoke: (channel: string, ...args: unknown[]) => Promise<unknown>,
+  messages = new EventEmitter(),
+) {
   const pageGlobals: Record<string, any> = {};
   const electron = strict('electron', {
     contextBridge: strict('contextBridge', {
       exposeInMainWorld: (name: string, api: unknown) => (pageGlobals[name] = overBridge(api)),
     }),
-    ipcRenderer: strict('ipcRenderer', { invoke }),
+    ipcRenderer: strict('ipcRenderer', {
+      invoke,
+      on: messages.on.bind(messages),
+      off: messages.off.bind(messages),
+    }),
     webUtils: strict('webUtils', { getPathForFile: (file: File) => FileOnDisk.pathOf(file) }),
   });
   const require = (name: string) => {

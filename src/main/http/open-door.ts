@@ -1,7 +1,7 @@
 import { hasCode, WakelineError } from '../../shared/errors';
 import { readSecret } from '../api/secret';
 import type { Service } from '../api/service';
-import { openHttpDoor, type HttpDoor } from '../http/server';
+import { openHttpDoor, type HttpDoor } from './server';
 
 /** Tried first, so that a store's URL is usually the same from one run to the next. */
 const USUAL_PORT = 7845;
