@@ -108,11 +108,11 @@ describe.skipIf(!hasSharedData)('real Starknet blocks', () => {
   test('a fee has its unit, and a reverted transaction its reason', async () => {
     for (const number of [619596, 588763]) {
       const { transactions } = await store.call('block', { dataset: 'mainnet', number, limit: 1000 });
-      const { receipts } = contentOf(pathsOf('mainnet', number)[0]);
+      const { block, receipts } = contentOf(pathsOf('mainnet', number)[0]);
       expect(transactions).toMatchObject(
-        receipts.map((receipt: any) => ({
+        receipts.map((receipt: any, at: number) => ({
           fee: BigInt(receipt.actual_fee.amount ?? receipt.actual_fee).toString(),
-          feeUnit: receipt.actual_fee.unit ?? expect.stringMatching(/WEI|FRI/),
+          feeUnit: receipt.actual_fee.unit ?? (block.transactions[at].version === '0x3' ? 'FRI' : 'WEI'),
           status: Number(receipt.execution_status === 'SUCCEEDED'),
           revertReason: receipt.revert_reason ?? receipt.revert_error ?? null,
         })),

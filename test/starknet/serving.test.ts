@@ -72,7 +72,7 @@ describe.skipIf(!hasSharedData)('on Sepolia', () => {
         : (reply.error?.code ?? reply.result);
       // Juno stops early in one case, at a limit on its work that Wakeline does not have.
       if (name.includes('scan budget')) got.events.length = events.length;
-      expect(got, name).toEqual(error ?? { events });
+      expect({ name, got }).toEqual({ name, got: error ?? { events } });
     }
   });
 
