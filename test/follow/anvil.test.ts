@@ -124,6 +124,20 @@ describe.each(['whole blocks', 'one contract'])('following %s', (mode) => {
     await expectLogs(store, await anvil.logs(filterOf(token)));
   });
 
+  test('no logs, from a server that has not indexed a block yet, are checked against its header', async () => {
+    const anvil = await startAnvil();
+    const [token] = await fillChain(anvil, 2, 1);
+    const seen = new Set();
+    const node = await provide(anvil, (method, params) => {
+      const isFirst =
+        /Logs|Receipts/.test(method) && seen.size < seen.add(params[0].blockHash ?? params[0]).size;
+      return isFirst ? [] : relay(anvil, method, params);
+    });
+    const store = await openStore();
+    await followTo(store, node.url, 8, optionsOf(token));
+    await expectLogs(store, await anvil.logs(filterOf(token)));
+  });
+
   test('a server that lags, of several behind one URL, loses no log and causes no fork', async () => {
     const anvil = await startAnvil();
     const [token] = await fillChain(anvil, 8, 10);

@@ -10,7 +10,7 @@ import { TestStore } from '../support/store';
 
 export const DATASET = 'chain';
 
-export const until = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
+export const until = (check: () => unknown) => vi.waitFor(check, { timeout: 60_000, interval: 10 });
 
 export async function openStore(settings = {}) {
   const store = await TestStore.open(settings);

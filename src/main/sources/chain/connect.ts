@@ -33,7 +33,7 @@ async function asNode(endpoint: Endpoint, contracts: string[], route = ''): Prom
   const rpc = new Rpc(endpoint, route);
   const errors: RpcError[] = [];
   for (const method of ['eth_chainId', 'starknet_chainId', 'eth_blockNumber']) {
-    const [outcome] = await rpc.settle([[method]]);
+    const outcome = await rpc.settleOne(method);
     if (outcome instanceof RpcError) errors.push(outcome);
     else if (method === 'starknet_chainId') return new StarknetNode(rpc, contracts);
     else return new EvmNode(rpc, contracts, method === 'eth_chainId');

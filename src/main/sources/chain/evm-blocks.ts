@@ -1,8 +1,9 @@
 import { WakelineError } from '../../../shared/errors';
 import type { Range } from '../../../shared/ranges';
 import { isObject, type JsonObject } from '../files/json-document';
-import { changed, checkBranch, isSameHash, lacks, stretchOf, type Stretch } from './chain-source';
+import { changed, checkBranch, isSameHash, lacks, stretchOf, Unsettled, type Stretch } from './chain-source';
 import { TooMuch } from './endpoint';
+import { promisesLogs } from './header-bloom';
 import { spanAfter, type Fetcher } from './in-order';
 import { FIRST_SPAN, LARGEST_SPAN, needed, type Block, type NodeBlocks } from './node-blocks';
 import { numbersIn, toObjects } from './replies';
@@ -33,11 +34,15 @@ const BLOCK_RECEIPTS: Way = {
 
 const BLOCK_LOGS: Way = {
   calls: ({ header }, address) => [['eth_getLogs', { blockHash: header.hash, address }]],
+  read: ([result], block) => ({ logs: belongingTo(block, result) }),
+};
+
+/** Some nodes give no logs, and no error, for a block that they have not indexed yet. */
+const PLAUSIBLE_LOGS: Way = {
+  ...BLOCK_LOGS,
   read([result], block, addresses) {
     const logs = belongingTo(block, result);
-    // Some nodes give no logs, and no error, for a block that they have not indexed.
-    const isDoubtful = !addresses && logs.length === 0 && /^0x0*[^0]/.test(String(block.json.logsBloom));
-    return isDoubtful ? undefined : { logs };
+    return logs.length === 0 && promisesLogs(block.json.logsBloom, addresses) ? undefined : { logs };
   },
 };
 
@@ -46,6 +51,10 @@ const EACH_RECEIPT: Way = {
     transactionsOf(block).map((each) => ['eth_getTransactionReceipt', isObject(each) ? each.hash : each]),
   read: (results, block) => ({ receipts: belongingTo(block, results) }),
 };
+
+const FOR_WHOLE_BLOCKS = [BLOCK_RECEIPTS, PLAUSIBLE_LOGS, EACH_RECEIPT];
+// A bloom may match a contract by chance, so without receipts a second empty answer is believed.
+const FOR_CONTRACTS = [PLAUSIBLE_LOGS, BLOCK_RECEIPTS, BLOCK_LOGS, EACH_RECEIPT];
 
 /** Fetches block by block: whole, or as headers with the logs of some contracts. */
 export class EvmBlocks implements Fetcher {
@@ -79,9 +88,7 @@ export class EvmBlocks implements Fetcher {
   private async contentsOf(blocks: Block[]): Promise<Contents[]> {
     const { addresses } = this;
     const found = new Map<Block, Contents | undefined>();
-    const ways = addresses
-      ? [BLOCK_LOGS, BLOCK_RECEIPTS, EACH_RECEIPT]
-      : [BLOCK_RECEIPTS, BLOCK_LOGS, EACH_RECEIPT];
+    const ways = addresses ? FOR_CONTRACTS : FOR_WHOLE_BLOCKS;
     for (const way of ways.filter((each) => !this.refused.has(each))) {
       const open = blocks.filter((block) => !found.get(block));
       const calls = open.map((block) => way.calls(block, addresses));
@@ -97,11 +104,9 @@ export class EvmBlocks implements Fetcher {
     return blocks.map((block) => {
       const contents = found.get(block);
       if (contents) return contents;
-      const tried = 'eth_getBlockReceipts, eth_getLogs or eth_getTransactionReceipt';
-      throw new WakelineError(
-        'SOURCE',
-        `The source gives the logs of block ${block.header.number} by none of ${tried}.`,
-      );
+      const message = `The source gave the logs of block ${block.header.number} neither in receipts nor by eth_getLogs.`;
+      const isHopeless = this.refused.has(BLOCK_RECEIPTS) && this.refused.has(PLAUSIBLE_LOGS);
+      throw isHopeless ? new WakelineError('SOURCE', message) : new Unsettled(message);
     });
   }
 

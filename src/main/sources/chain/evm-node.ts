@@ -64,12 +64,13 @@ export class EvmNode implements ChainSource {
   }
 
   async identify(): Promise<Identity> {
-    const [chainId, client] = await this.rpc.settle([['eth_chainId'], ['web3_clientVersion']]);
+    const chainId = await this.rpc.settleOne('eth_chainId');
     // A passing error must not let another chain in unchecked.
     if (chainId instanceof RpcError && !chainId.isRefusal && this.hasChainId) throw chainId;
+    const client = await this.rpc.settleOne('web3_clientVersion').catch(() => undefined);
     const name = typeof client === 'string' ? client : '';
     this.hasFinality = !NO_FINALITY.test(name);
-    const [metadata] = /anvil|hardhat/i.test(name) ? await this.rpc.settle([['hardhat_metadata']]) : [];
+    const metadata = /anvil|hardhat/i.test(name) && (await this.rpc.settleOne('hardhat_metadata'));
     const { instanceId, forkedNetwork } = isObject(metadata)
       ? metadata
       : { instanceId: null, forkedNetwork: null };

@@ -42,7 +42,7 @@ export class NodeBlocks {
   ) {}
 
   async header(block: number | string): Promise<Header | undefined> {
-    const [outcome] = await this.rpc.settle([this.dialect.call(block, false)]);
+    const outcome = await this.rpc.settleOne(...this.dialect.call(block, false));
     if (!(outcome instanceof RpcError))
       return outcome == null ? undefined : this.dialect.toHeader(toObject(outcome, 'a block'));
     if (outcome.trouble === 'behind' || outcome.trouble === 'pruned') return undefined;

@@ -85,7 +85,7 @@ export class Portal implements ChainSource {
     const metadata = await ifServed(getJson(this.endpoint, 'metadata'));
     const firstBlock = (isObject(metadata) && toCount(metadata.start_block)) || 0;
     // Only a Wakeline has this route. Otherwise the transactions tell the chain id.
-    const [chainId] = await new Rpc(this.endpoint, 'rpc').settle([['eth_chainId']]).catch(() => []);
+    const chainId = await new Rpc(this.endpoint, 'rpc').settleOne('eth_chainId').catch(() => undefined);
     return { facts: chainIdFacts(chainId), firstBlock };
   }
 

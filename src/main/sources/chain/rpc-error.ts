@@ -10,7 +10,7 @@ const TROUBLES = {
   behind: /unknown block|(block|header)\b.* not found|beyond .*head|after last accepted|no blocks/i,
   results: /results|logs matched|too many logs|response (size|(is )?too (large|big))|time(d )?out/i,
   range: /range|too many blocks|limited to|at most [\d,]+ blocks/i,
-  unsupported: /method|not supported|unsupported|not implemented/i,
+  unsupported: /method\b.* (not|disabled|unavailable)|not supported|unsupported|not implemented/i,
 };
 
 export type Trouble = keyof typeof TROUBLES;

@@ -6,6 +6,8 @@ import { RpcError } from './rpc-error';
 const LARGEST_BATCH = 64;
 /** A batch grows by one call after so many requests without trouble. */
 const SUCCESSES_TO_GROW = 4;
+/** What looked like a limit may have been a passing fault. */
+const SUCCESSES_TO_DOUBT_LIMIT = 128;
 
 export type Call = [method: string, ...params: unknown[]];
 
@@ -26,10 +28,8 @@ export class Rpc {
     return calls.map((_, id) => outcomes.get(id));
   }
 
-  async call(...call: Call): Promise<unknown> {
-    const [outcome] = await this.settle([call]);
-    if (outcome instanceof RpcError) throw outcome;
-    return outcome;
+  async settleOne(...call: Call): Promise<unknown> {
+    return (await this.settle([call]))[0];
   }
 
   /** Sends one request. A call that failed only for being part of it stays open, for a smaller one. */
@@ -58,10 +58,14 @@ export class Rpc {
       // Too many logs are the range's fault, which the caller mends.
       else if (!isBatch || trouble !== 'results' || calls[id][0] === 'eth_getLogs') outcomes.set(id, answer);
     }
-    if (ids.every((id) => outcomes.has(id)))
-      this.batchSize = Math.min(this.batchSize + 1 / SUCCESSES_TO_GROW, this.batchLimit);
+    if (ids.every((id) => outcomes.has(id))) this.grow();
     else if (isBatch) shrink();
     if (overload) throw new Overloaded(overload.said);
+  }
+
+  private grow(): void {
+    this.batchLimit = Math.min(this.batchLimit + 1 / SUCCESSES_TO_DOUBT_LIMIT, LARGEST_BATCH);
+    this.batchSize = Math.min(this.batchSize + 1 / SUCCESSES_TO_GROW, this.batchLimit);
   }
 
   /** By id. A batch that is refused whole gets no answers, unless it is for its rate. */
@@ -78,7 +82,7 @@ export class Rpc {
       .filter((each) => isObject(each) && ('result' in each || isRpcError(each.error)));
     if (replies.length === 0 || reply.status === 401) {
       const error = httpError(reply.status, text);
-      if (ids.length > 1 && error instanceof Unexpected) return new Map();
+      if (ids.length > 1 && (error instanceof Unexpected || reply.status === 403)) return new Map();
       throw error;
     }
     const answers = new Map<number, unknown>();

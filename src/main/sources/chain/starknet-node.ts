@@ -50,7 +50,7 @@ export class StarknetNode implements ChainSource, Fetcher {
   }
 
   async head(): Promise<BlockId | undefined> {
-    const [outcome] = await this.rpc.settle([['starknet_blockHashAndNumber']]);
+    const outcome = await this.rpc.settleOne('starknet_blockHashAndNumber');
     if (outcome instanceof RpcError && outcome.trouble === 'behind') return undefined;
     if (outcome instanceof RpcError) throw outcome;
     const { block_number: number, block_hash: hash } = toObject(outcome, 'its head');
