@@ -8,11 +8,11 @@ export const FIRST_DAY = Date.UTC(2024, 0, 1);
 const SPAN_MS = 360 * 86_400_000;
 const OPEN_CASES = 10_000;
 
-/** Returns how many cases it began. */
-export function generateCases(path: string, count: number, seed: number): number {
+/** Returns how many cases it began. With `caseEvents`, each ends after that many events. */
+export function generateCases(path: string, count: number, seed: number, caseEvents?: number): number {
   const dice = new Dice(seed);
   let cases = 0;
-  const begin = () => ({ id: cases++, step: 0 });
+  const begin = () => ({ id: cases++, step: 0, events: 0 });
   const open = Array.from({ length: OPEN_CASES }, begin);
   const fd = openSync(path, 'w');
   let lines = ['case,activity,time,resource,amount\n'];
@@ -22,7 +22,8 @@ export function generateCases(path: string, count: number, seed: number): number
     const time = new Date(FIRST_DAY + (event / count) * SPAN_MS).toISOString().slice(0, 19);
     lines.push(`C${id},${ACTIVITIES[step]},${time}Z,${dice.favour(RESOURCES)},${dice.below(5000)}\n`);
     open[slot].step = Math.max(0, step + dice.favour([3, 4, 2, 7, 1, -2, 0]));
-    if (open[slot].step >= ACTIVITIES.length) open[slot] = begin();
+    if (caseEvents) open[slot].step %= ACTIVITIES.length;
+    if (open[slot].step >= ACTIVITIES.length || ++open[slot].events === caseEvents) open[slot] = begin();
     if (lines.length < 10_000 && event < count - 1) continue;
     writeSync(fd, lines.join(''));
     lines = [];

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { bucketAccess } from './buckets';
 import { dataset, job, wholeNumber } from './params';
 import type { DatasetSummary } from './replies';
+import { MEMORY_PRESETS, MIB } from './sizes';
 
 const positive = v.pipe(wholeNumber, v.minValue(1));
 
@@ -13,10 +14,6 @@ const retention = v.union([
   v.strictObject({ maxAgeSeconds: positive }),
 ]);
 export type Retention = v.InferOutput<typeof retention>;
-
-const MIB = 2 ** 20;
-export const MEMORY_PRESETS = [256, 512, 1024, 2048, 4096, 8192].map((mebibytes) => mebibytes * MIB);
-export const DEFAULT_MEMORY_BYTES = 1024 * MIB;
 
 const between = (min: number, max: number, message: string): v.GenericSchema<number> =>
   v.pipe(wholeNumber, v.minValue(min, message), v.maxValue(max, message));

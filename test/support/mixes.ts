@@ -1,7 +1,7 @@
 // The configurations under which a model test must give the same answers.
 import { settingsFor } from '../../src/main/engine/store/settings';
 import type { BucketAccess } from '../../src/shared/buckets';
-import { MEMORY_PRESETS } from '../../src/shared/store';
+import { MEMORY_PRESETS } from '../../src/shared/sizes';
 import { TestStore } from './store';
 
 const MIXES = MEMORY_PRESETS.flatMap((memoryBytes) =>

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
+import { MIB } from '../../shared/sizes';
 import { addAnnotationCommands } from './annotation-commands';
 import { portNumber } from './arguments';
 import { addImportCommands } from './import-commands';
@@ -14,7 +15,7 @@ import { addUpkeepCommands } from './upkeep-commands';
 /** Through the environment, which also reaches the desktop app. */
 function memory(text: string): number {
   const size = byteSize(text);
-  process.env.WAKELINE_MEMORY = String(size / 2 ** 20);
+  process.env.WAKELINE_MEMORY = String(size / MIB);
   return size;
 }
 

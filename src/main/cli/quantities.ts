@@ -1,17 +1,11 @@
-import bytes from 'bytes';
 import { InvalidArgumentError } from 'commander';
 import { readDuration } from '../../shared/durations';
+import { readSize } from '../../shared/sizes';
 
-/** KB, MB and GB count in 1024s, as KiB, MiB and GiB do. */
 export function byteSize(text: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) *(?:([kmgt])i?)?b?$/i.exec(text) ?? [];
-  const size = amount ? bytes.parse(`${amount}${unit}b`) : null;
-  if (size === null) throw new InvalidArgumentError('It must be a size, such as 512MiB or 2GiB.');
+  const size = readSize(text);
+  if (size === undefined) throw new InvalidArgumentError('It must be a size, such as 512MiB or 2GiB.');
   return size;
-}
-
-export function describeSize(size: number): string {
-  return (bytes.format(size, { unitSeparator: ' ' }) ?? '').replace(/(?<=[KMGT])B$/, 'iB');
 }
 
 export function durationSeconds(text: string): number {

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { Gaps } from '../../shared/replies';
 import type { Explanation } from '../../shared/search';
+import { describeSize } from '../../shared/sizes';
 import { openService } from '../api/connect';
 import { storeDirectory } from '../api/paths';
 import type { Service } from '../api/service';
 import { printJson, printLines, tell } from './output';
-import { describeSize } from './quantities';
 import { describeRanges } from './views';
 
 export interface Settings {

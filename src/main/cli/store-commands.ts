@@ -2,13 +2,14 @@ import { Option, type Command } from 'commander';
 import { WakelineError } from '../../shared/errors';
 import type { Replies } from '../../shared/replies';
 import type { Params } from '../../shared/requests';
+import { describeSize } from '../../shared/sizes';
 import type { Retention } from '../../shared/store';
 import { call } from '../api/service';
 import { wholeNumber } from './arguments';
 import { addBucketOptions, bucketOf, type BucketOptions } from './bucket-options';
 import { watchForInterrupt } from './interrupt';
 import { withProgress } from './progress';
-import { byteSize, describeSize, durationSeconds } from './quantities';
+import { byteSize, durationSeconds } from './quantities';
 import { print, withService } from './session';
 import { facts } from './table';
 

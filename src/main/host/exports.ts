@@ -2,7 +2,7 @@ import type { Event, Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import { eachCaseBlock } from '../engine/mining/case-order';
 import { requireEvents } from '../engine/mining/counted';
-import { Shelf } from '../engine/mining/shelf';
+import { Shelf, viewAs } from '../engine/mining/shelf';
 import { countOf } from '../engine/mining/totals';
 import { Places } from '../engine/query/marks';
 import { mapFetching } from '../engine/store/absent-bytes';
@@ -35,10 +35,10 @@ async function* byCase(selection: Selection): AsyncGenerator<Event[]> {
   const numbering = Places.of(selection.version.segments);
   const shelf = new Shelf(selection.storage.directory, numbering.length > selection.settings.sortRows);
   try {
-    const blocks: (() => Uint32Array)[] = [];
-    await eachCaseBlock(selection, (block) => blocks.push(shelf.put(block.places().slice(), Uint32Array)));
-    for (const take of blocks) {
-      const places = take();
+    const tickets: number[] = [];
+    await eachCaseBlock(selection, (block) => tickets.push(shelf.put([block.places()])));
+    for (const ticket of tickets) {
+      const places = viewAs(Uint32Array, shelf.take(ticket)[0]);
       for (let from = 0; from < places.length; from += BATCH_EVENTS) {
         const batch = [...places.subarray(from, from + BATCH_EVENTS)];
         yield toEvents(selection, await mapFetching(batch, (place) => numbering.eventAt(place)));

@@ -2,7 +2,8 @@ import * as v from 'valibot';
 import { WakelineError } from '../../shared/errors';
 import type { Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
-import { DEFAULT_MEMORY_BYTES, storeSettings, type StoreSettings } from '../../shared/store';
+import { DEFAULT_MEMORY_BYTES, MIB } from '../../shared/sizes';
+import { storeSettings, type StoreSettings } from '../../shared/store';
 import type { Engine } from '../engine/engine';
 import { PrivateFile } from '../engine/store/private-file';
 import { settingsFor } from '../engine/store/settings';
@@ -26,7 +27,7 @@ export class SettingsFile {
   /** `WAKELINE_MEMORY`, in MiB, overrides the preset for one process. */
   get inForce(): Chosen {
     const mebibytes = process.env.WAKELINE_MEMORY;
-    const overridden = mebibytes ? { memoryBytes: Number(mebibytes) * 2 ** 20 } : {};
+    const overridden = mebibytes ? { memoryBytes: Number(mebibytes) * MIB } : {};
     return { ...this.chosen, ...check(overridden, 'BAD_REQUEST', 'The memory') };
   }
 

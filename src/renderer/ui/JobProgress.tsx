@@ -4,12 +4,12 @@ import type { Job } from '../../shared/replies';
 const PHASES = {
   reading: 'Reading',
   merging: 'Merging into the dataset',
-  writing: 'Writing the file',
+  writing: 'Writing',
   scanning: 'Scanning',
 };
 
 interface Props {
-  what: 'import' | 'export';
+  what: 'import' | 'export' | 'transfer';
   job?: Job;
   onCancel: () => void;
 }

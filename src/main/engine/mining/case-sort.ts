@@ -1,33 +1,29 @@
 // Events are dealt by their case's fingerprint into parts that fit in memory, and each part is sorted by itself.
 import type { Dimension } from '../query/dimension';
 import { Places } from '../query/marks';
+import type { Pace } from '../query/pace';
 import { countEvents, scan } from '../query/scan';
-import { borrow } from '../store/arena';
+import { borrow, withArena } from '../store/arena';
 import { asBuffer, type BytesColumn } from '../store/batch';
-import { concatBytes, gatherBytes, gatherNumbers, keyOrder, pick } from '../store/batch-kernels';
+import { BytesBuilder } from '../store/batch-builder';
+import { gatherBytes, gatherNumbers, keyOrder, pick } from '../store/batch-kernels';
 import { findDistinct } from '../store/dictionary';
 import { fingerprint, mix } from '../store/fingerprint';
 import { KEY } from '../store/schema';
 import type { Segment } from '../store/segment';
 import { numbersOf, timesOf, typeMapper, typesOf, type CaseBlock } from './case-block';
 import type { Analysis } from './perspective';
-import { Shelf } from './shelf';
+import { Shelf, viewAs } from './shelf';
 import { TypeTable } from './type-table';
 
 /** A scan gives way between blocks, and a block's filtered copy has to fit in the arena. */
-const BLOCK_EVENTS = 1 << 17;
+const BLOCK_EVENTS = 1 << 16;
+const NO_NUMBERS = new Float64Array(0);
 
-/** One segment's events in one part. `cases` are positions in `names`. */
-interface Piece {
+/** Tickets of the shelf, one for each segment, and how many events they hold. */
+interface Part {
+  pieces: number[];
   length: number;
-  names(): BytesColumn;
-  cases(): Uint32Array;
-  types(): Uint32Array;
-  places(): Uint32Array;
-  times(): Float64Array;
-  starts?: () => Float64Array;
-  /** The parts of the order key. */
-  keys: (() => Float64Array)[];
 }
 
 /** With each case's value, and the parts of each event's order key. */
@@ -42,14 +38,18 @@ export async function* sortByCase(
   cases: Dimension,
   count: number,
 ): AsyncGenerator<SortedBlock> {
-  const parts = Array.from({ length: Math.ceil(count / analysis.settings.sortRows) || 1 }, (): Piece[] => []);
+  const parts = Array.from({ length: Math.ceil(count / analysis.settings.sortRows) || 1 }, (): Part => ({
+    pieces: [],
+    length: 0,
+  }));
   const shelf = new Shelf(analysis.storage.directory, parts.length > 1);
   const typeTable = new TypeTable();
   try {
     await scan(analysis, (segment, rows) => deal(analysis, cases, segment, rows, typeTable, shelf, parts));
     const types = { typeCount: typeTable.types.length, typeOf: (id: number): string => typeTable.types[id] };
-    for (const pieces of parts) {
-      for (const block of sortPart(pieces.splice(0))) {
+    const room = makeRoom(analysis, Math.max(...parts.map(({ length }) => length)));
+    for (const part of parts) {
+      for await (const block of sortPart(part, shelf, room, analysis.pace)) {
         yield { ...block, ...types, isInstant: false };
         if (analysis.pace.isDue()) await analysis.pace.rest();
       }
@@ -83,7 +83,7 @@ function deal(
   rows: Uint32Array,
   typeTable: TypeTable,
   shelf: Shelf,
-  parts: Piece[][],
+  parts: Part[],
 ): void {
   const { schema } = segment;
   const { codes, values } = dimension(segment, rows);
@@ -102,81 +102,86 @@ function deal(
   const typeId = typeMapper(activities, (type) => typeTable.idOf(type));
   const firstPlace = Places.of(version.segments).startOf(segment);
   const times = timesOf(segment, rows);
-  const starts = numbersOf(segment, rows, schema.start);
+  const starts = version.record.log?.hasStarts ? numbersOf(segment, rows, schema.start) : undefined;
   const keys = schema.tables
     .map((_, table) => numbersOf(segment, rows, { table, column: KEY }))
     .filter((key) => !!key);
   const positionOfName = borrow(Uint32Array, partOfName.length);
 
-  parts.forEach((pieces, part) => {
-    const picks = events.order.subarray(events.offsets[part], events.offsets[part + 1]);
-    const namePicks = names.order.subarray(names.offsets[part], names.offsets[part + 1]);
+  parts.forEach((part, index) => {
+    const picks = events.order.subarray(events.offsets[index], events.offsets[index + 1]);
+    const namePicks = names.order.subarray(names.offsets[index], names.offsets[index + 1]);
     const { length } = picks;
     if (length === 0) return;
     for (let at = 0; at < namePicks.length; at++) positionOfName[namePicks[at]] = at;
-    const [cases, types, places] = [
-      new Uint32Array(length),
-      new Uint32Array(length),
-      new Uint32Array(length),
-    ];
-    for (let at = 0; at < length; at++) {
-      cases[at] = positionOfName[codes[picks[at]] - 1];
-      types[at] = typeId(activities.types[picks[at]]);
-      places[at] = firstPlace + rows[picks[at]];
-    }
-    const putNumbers = (all: Float64Array): (() => Float64Array) =>
-      shelf.put(pick(all, picks, new Float64Array(length)), Float64Array);
-    pieces.push({
-      length,
-      names: putBytes(shelf, gatherBytes(values, namePicks)),
-      cases: shelf.put(cases, Uint32Array),
-      types: shelf.put(types, Uint32Array),
-      places: shelf.put(places, Uint32Array),
-      times: putNumbers(times),
-      starts: starts && putNumbers(starts),
-      keys: keys.map(putNumbers),
+    withArena(() => {
+      const [cases, types, places] = [0, 1, 2].map(() => borrow(Uint32Array, length));
+      for (let at = 0; at < length; at++) {
+        cases[at] = positionOfName[codes[picks[at]] - 1];
+        types[at] = typeId(activities.types[picks[at]]);
+        places[at] = firstPlace + rows[picks[at]];
+      }
+      const numbers = [times, starts, ...keys].map((all) =>
+        all ? pick(all, picks, borrow(Float64Array, length)) : NO_NUMBERS,
+      );
+      const { offsets, data } = gatherBytes(values, namePicks);
+      part.pieces.push(shelf.put([offsets, data, cases, types, places, ...numbers]));
     });
+    part.length += length;
   });
 }
 
-function putBytes(shelf: Shelf, column: BytesColumn): () => BytesColumn {
-  const offsets = shelf.put(column.offsets, Int32Array);
-  const data = shelf.put<Uint8Array>(column.data, Uint8Array);
-  const valid = shelf.put(column.valid, Uint8Array);
-  return () => ({ offsets: offsets(), data: asBuffer(data()), valid: valid() });
+/** The columns of one part. All parts use them in turn, since the collector is slow to free large arrays. */
+interface Room {
+  cases: Uint32Array;
+  types: Uint32Array;
+  places: Uint32Array;
+  times: Float64Array;
+  starts?: Float64Array;
+  keys: Float64Array[];
 }
 
-function* sortPart(pieces: Piece[]): Generator<Omit<SortedBlock, 'typeCount' | 'typeOf' | 'isInstant'>> {
-  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  const join = <T extends Uint32Array | Float64Array>(
-    all: T,
-    column: (piece: Piece, at: number) => ArrayLike<number> | undefined,
-  ): T => {
-    let end = 0;
-    pieces.forEach((piece, at) => all.set(column(piece, at) ?? [], (end += piece.length) - piece.length));
-    return all;
-  };
-  const pieceNames = pieces.map((piece) => piece.names());
-  const allNames = concatBytes(pieceNames);
+function makeRoom({ version }: Analysis, length: number): Room {
+  const [cases, types, places] = [0, 1, 2].map(() => new Uint32Array(length));
+  const starts = version.record.log?.hasStarts ? new Float64Array(length) : undefined;
+  const keys = version.schema.tables.map(() => new Float64Array(length));
+  return { cases, types, places, times: new Float64Array(length), starts, keys };
+}
+
+/** Fills the room, and returns the names that its `cases` are positions in. */
+async function loadPart({ pieces }: Part, shelf: Shelf, room: Room, pace: Pace): Promise<BytesColumn> {
+  const names = new BytesBuilder();
+  let [row, nameCount] = [0, 0];
+  for (const ticket of pieces) {
+    const [nameOffsets, nameData, cases, types, places, times, starts, ...keys] = shelf.take(ticket, {
+      onLoan: true,
+    });
+    const positions = viewAs(Uint32Array, cases);
+    for (let i = 0; i < positions.length; i++) room.cases[row + i] = nameCount + positions[i];
+    room.types.set(viewAs(Uint32Array, types), row);
+    room.places.set(viewAs(Uint32Array, places), row);
+    room.times.set(viewAs(Float64Array, times), row);
+    room.starts?.fill(NaN, row, row + positions.length).set(viewAs(Float64Array, starts), row);
+    keys.forEach((key, level) => room.keys[level].set(viewAs(Float64Array, key), row));
+    nameCount = names.setAll(nameCount, viewAs(Int32Array, nameOffsets), asBuffer(nameData));
+    row += positions.length;
+    if (pace.isDue()) await pace.rest();
+  }
+  return names.finish(nameCount);
+}
+
+async function* sortPart(
+  part: Part,
+  shelf: Shelf,
+  room: Room,
+  pace: Pace,
+): AsyncGenerator<Omit<SortedBlock, 'typeCount' | 'typeOf' | 'isInstant'>> {
+  const allNames = await loadPart(part, shelf, room, pace);
+  const { types, places, times, starts, keys } = room;
   const { ids, firstRows, prints } = findDistinct(allNames);
-  let namesBefore = 0;
-  const cases = join(new Uint32Array(length), (piece, at) => {
-    const positions = piece.cases();
-    for (let i = 0; i < positions.length; i++) positions[i] = ids[namesBefore + positions[i]] - 1;
-    namesBefore += pieceNames[at].valid.length;
-    return positions;
-  });
-  const types = join(new Uint32Array(length), (piece) => piece.types());
-  const places = join(new Uint32Array(length), (piece) => piece.places());
-  const times = join(new Float64Array(length), (piece) => piece.times());
-  const starts = pieces.some((piece) => piece.starts)
-    ? join(new Float64Array(length).fill(NaN), (piece) => piece.starts?.())
-    : undefined;
-  const keys = (pieces[0]?.keys ?? []).map((_, part) =>
-    join(new Float64Array(length), (piece) => piece.keys[part]()),
-  );
-  pieces.length = 0;
-
+  await pace.rest();
+  const cases = room.cases.subarray(0, part.length);
+  for (let i = 0; i < cases.length; i++) cases[i] = ids[cases[i]] - 1;
   const { order, offsets } = groupBy(cases, prints.length);
   const compare = keyOrder(keys);
 

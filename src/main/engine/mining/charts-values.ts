@@ -10,7 +10,7 @@ import { concatBytes, concatNumbers, gatherBytes, gatherNumbers } from '../store
 import { findDistinct } from '../store/dictionary';
 import type { Counters } from './counters';
 import type { Analysis } from './perspective';
-import { Shelf } from './shelf';
+import { Shelf, viewAs } from './shelf';
 import { COUNT } from './tally';
 import { totalsOf } from './totals';
 
@@ -162,7 +162,7 @@ class Pile {
   private parts: Counted[] = [];
   private bytes = 0;
   private shelf: Shelf | undefined;
-  private readonly buckets = Array.from({ length: 2 ** BUCKET_BITS }, (): (() => Counted)[] => []);
+  private readonly buckets = Array.from({ length: 2 ** BUCKET_BITS }, (): number[] => []);
 
   constructor(
     private readonly directory: string,
@@ -184,7 +184,7 @@ class Pile {
     if (rest && this.shelf) this.spill(rest);
     else if (rest) yield rest;
     for (const bucket of this.buckets) {
-      if (bucket.length > 0) yield merge(bucket.map((take) => take()));
+      if (bucket.length > 0) yield merge(bucket.map((ticket) => unshelve(this.shelf?.take(ticket) ?? [])));
       if (pace.isDue()) await pace.rest();
     }
   }
@@ -202,27 +202,16 @@ class Pile {
       const rows = Uint32Array.from(list);
       const part = gatherBytes(values, rows);
       this.buckets[bucket].push(
-        taker(
-          shelf.put(part.offsets, Int32Array),
-          shelf.put<Uint8Array>(part.data, Uint8Array),
-          counts.map((side) => shelf.put(gatherNumbers(side, rows), Float64Array)),
-        ),
+        shelf.put([part.offsets, part.data, ...counts.map((side) => gatherNumbers(side, rows))]),
       );
     });
   }
 }
 
-/** A function of its own, so that the closure cannot keep what was spilled alive. */
-function taker(
-  offsets: () => Int32Array,
-  data: () => Uint8Array,
-  counts: (() => Float64Array)[],
-): () => Counted {
-  return () => {
-    const ends = offsets();
-    return {
-      values: { offsets: ends, data: asBuffer(data()), valid: new Uint8Array(ends.length - 1).fill(1) },
-      counts: counts.map((take) => take()),
-    };
+function unshelve([ends, data, ...counts]: ArrayBufferView[]): Counted {
+  const offsets = viewAs(Int32Array, ends);
+  return {
+    values: { offsets, data: asBuffer(data), valid: new Uint8Array(offsets.length - 1).fill(1) },
+    counts: counts.map((side) => viewAs(Float64Array, side)),
   };
 }

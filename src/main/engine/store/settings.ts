@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
-import { DEFAULT_MEMORY_BYTES, type StoreSettings } from '../../../shared/store';
+import { DEFAULT_MEMORY_BYTES, MIB } from '../../../shared/sizes';
+import type { StoreSettings } from '../../../shared/store';
 import type { SegmentEntry } from './segment-writer';
 
-const MIB = 2 ** 20;
 const MINUTE_MS = 60_000;
 /** What Node and the code take before any data, on the engine's thread and one worker. */
 const PROGRAM_BYTES = 160 * MIB;

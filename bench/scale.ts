@@ -1,0 +1,151 @@
+// npx tsx bench/scale.ts [--events N,N] [--memory MIB] [--keep FOLDER]
+// What must not grow with the store. With --keep, stores that are in that folder already are not built again.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { Dice } from '../src/main/sources/demo/dice';
+import { openEngine } from './doors';
+import { appendHistory, BLOCK_LOGS, transactionHash } from './generate-blocks';
+import { generateCases } from './generate-cases';
+import { atRate, engineOf, quantile, round } from './latency';
+import { timed } from './report';
+
+const CLI = fileURLToPath(new URL('../out/main/cli.js', import.meta.url));
+const PRINT_PEAK = `data:text/javascript,import{isMainThread as m}from'node:worker_threads';if(m)process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
+const CASE_EVENTS = 40;
+const OPEN_CASES = 10_000;
+const LOOKUPS = 3000;
+
+const { values } = parseArgs({
+  options: {
+    events: { type: 'string', default: '10000000,100000000' },
+    memory: { type: 'string', default: '1024' },
+    keep: { type: 'string' },
+  },
+});
+process.env.WAKELINE_MEMORY = values.memory;
+
+type Figures = Record<string, string>;
+
+function command(store: string, ...args: string[]): string {
+  const start = performance.now();
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    ['--import', PRINT_PEAK, CLI, '--store', store, ...args],
+    { encoding: 'utf8' },
+  );
+  assert.equal(status, 0, stderr);
+  return `${round((performance.now() - start) / 1000)} s, ${Math.round(Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024)} MiB`;
+}
+
+async function build(folder: string, events: number): Promise<Figures> {
+  const [store, file] = [join(folder, 'store'), join(folder, 'cases.csv')];
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  generateCases(file, events, 1, CASE_EVENTS);
+  const imported = command(store, 'import', 'log', file);
+  rmSync(file);
+  const { service } = await openEngine(store);
+  await appendHistory(engineOf(service), 'chain', events);
+  await service.close();
+  return {
+    '`import` of the log, with all indexes': imported,
+    'Indexing the chain': command(store, 'compact', 'chain'),
+  };
+}
+
+async function measure(folder: string, events: number): Promise<Figures> {
+  const store = join(folder, 'store');
+  const dice = new Dice(Date.now() % 1e6);
+  const figures: Figures = {
+    '`dfg`': command(store, 'dfg', 'log'),
+    '`dfg` without one activity': command(store, 'dfg', 'log', '-type:"Step 4"'),
+    '`count` of a resource and a range of amounts': command(
+      store,
+      'count',
+      'log',
+      'resource:user7 amount:>4000',
+    ),
+    '`events` with a word': command(store, 'events', 'log', `c${dice.below(events / CASE_EVENTS)}`),
+  };
+  const opened = await timed(() => openEngine(store));
+  const { service, client } = opened.result;
+  figures['Opening the store, which holds both'] = `${round(opened.ms)} ms`;
+
+  const readCase = async (): Promise<void> => {
+    // Those that began last are not complete.
+    const id = dice.below(events / CASE_EVENTS - 2 * OPEN_CASES);
+    assert.equal(
+      (await client('events', { dataset: 'log', query: `case:C${id}` })).events.length,
+      CASE_EVENTS,
+    );
+  };
+  const findHash = async (): Promise<void> => {
+    const block = dice.below(events / BLOCK_LOGS);
+    assert.equal(
+      (await client('resolve', { dataset: 'chain', text: transactionHash(block, 3) })).matches[0].blockNumber,
+      block,
+    );
+  };
+  for (const [name, read] of Object.entries({
+    [`One case's ${CASE_EVENTS} events`]: readCase,
+    'A transaction hash': findHash,
+  })) {
+    const times: number[] = [];
+    for (let done = 0; done < LOOKUPS; done++) times.push((await timed(read)).ms);
+    figures[`${name}, median and p99`] = [0.5, 0.99]
+      .map((share) => `${round(quantile(times.slice(LOOKUPS / 3), share))} ms`)
+      .join(', ');
+  }
+
+  let left = 1500;
+  const idle = await atRate(
+    5,
+    () => left-- > 0,
+    () => readCase,
+  );
+  const { scheduler } = engineOf(service);
+  await scheduler.foreground(() => appendHistory(engineOf(service), 'fresh', 2_000_000));
+  const upkeep = engineOf(service).upkeepOf('fresh');
+  // Back to back, where the scheduler would give way to the queries.
+  let isBuilding = true;
+  const building = (async () => {
+    while (await upkeep.work('thorough'));
+    isBuilding = false;
+  })();
+  const busy = await atRate(
+    5,
+    () => isBuilding,
+    () => readCase,
+  );
+  await building;
+  await client('delete', { dataset: 'fresh' });
+  figures["p99 of a case's events: idle, and while another dataset is indexed"] =
+    `${round(quantile(idle, 0.99))} ms, ${round(quantile(busy, 0.99))} ms (${busy.length} reads)`;
+  await service.close();
+  return figures;
+}
+
+const root = values.keep ?? mkdtempSync(join(tmpdir(), 'wakeline-bench-'));
+try {
+  const sizes = values.events.split(',').map(Number);
+  const columns: Figures[] = [];
+  for (const events of sizes) {
+    const folder = join(root, `${events}-${values.memory}`);
+    const built = join(folder, 'built.json');
+    if (!existsSync(built)) writeFileSync(built, JSON.stringify(await build(folder, events)));
+    columns.push({ ...JSON.parse(readFileSync(built, 'utf8')), ...(await measure(folder, events)) });
+  }
+  console.log(
+    `| Preset of ${values.memory} MiB | ${sizes.map((events) => `${events.toLocaleString('en')} events`).join(' | ')} |`,
+  );
+  console.log(`| --- |${' --: |'.repeat(sizes.length)}`);
+  for (const name of Object.keys(columns[0]))
+    console.log(`| ${name} | ${columns.map((figures) => figures[name]).join(' | ')} |`);
+} finally {
+  if (!values.keep) rmSync(root, { recursive: true, force: true });
+}
