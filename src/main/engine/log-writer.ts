@@ -73,9 +73,7 @@ export class LogWriter {
     signal: AbortSignal,
     work: (writer: LogWriter) => Promise<T>,
   ): Promise<T> {
-    return dataset.writer.runExclusive(() =>
-      dataset.read((version) => work(new LogWriter(dataset, version, workshop, signal))),
-    );
+    return dataset.write((version) => work(new LogWriter(dataset, version, workshop, signal)), signal);
   }
 
   add(incoming: Incoming): Promise<LogCommitted> {

@@ -1,19 +1,16 @@
 // Appends to a log wait their turn in one queue, and all that are waiting go into one commit.
 import { WakelineError } from '../../shared/errors';
-import { writeSegments } from '../engine/absorb';
 import type { Dataset } from '../engine/dataset';
 import type { Engine } from '../engine/engine';
 import { takeWhatFits } from '../engine/index/tiers';
 import { blankLog, LogWriter } from '../engine/log-writer';
 import type { LogState } from '../engine/query/record';
-import type { Batch } from '../engine/store/batch';
-import { mergeBatches } from '../engine/store/batch-merge';
-import type { SegmentData } from '../engine/store/segment';
 import type { Workshop } from '../engine/workshop';
-import { toBatches } from '../kinds/log/batch';
+import type { LogRows } from '../kinds/log/log-rows';
+import { joinRows } from '../sources/log/join-rows';
 import { parseRecords, type Fault, type Outcome, type StreamReading } from '../sources/stream/parse-records';
 import { joinRecords, splitRecords, type Records } from '../sources/stream/records';
-import { columnsOf, uniteColumns, type LogColumns } from './log-staging';
+import { stageLogRows, uniteColumns, type StagedRows } from './log-staging';
 import type { Tasks } from './tasks';
 
 /** Up to this, parsing takes less time than a hop to a worker. */
@@ -36,12 +33,13 @@ interface Waiting extends Append {
   reject(error: unknown): void;
 }
 
-/** A part of an append, parsed here into `batches` or on a worker into `segments`. */
-interface Part extends LogColumns {
-  outcome: Outcome;
-  batches: Batch[];
-  segments: SegmentData[];
+/** A small append, parsed on this thread. */
+interface Parsed {
+  rows: LogRows;
+  firstSequence: number;
 }
+
+type Part = { outcome: Outcome } & (Parsed | { staged: StagedRows });
 
 const queues = new WeakMap<Dataset, Waiting[]>();
 
@@ -127,8 +125,12 @@ class Round {
     if (accepted.length === 0) return [];
 
     const generated = record.log ? record.generated : (accepted[0][0].isGenerated ?? false);
-    const next = { ...record, zone: this.zone, generated, positions, log: this.logWith(parts) };
-    await this.writer.append(await this.segmentsOf(parts), next);
+    const written = await this.writeParsed(parts);
+    const next = { ...record, zone: this.zone, generated, positions, log: this.logWith(written) };
+    await this.writer.append(
+      written.flatMap(({ segments }) => segments),
+      next,
+    );
     return accepted;
   }
 
@@ -138,9 +140,8 @@ class Round {
     const known = [...this.known];
     if (records.bytes.length <= SMALL_BYTES) {
       const { rows, outcome } = parseRecords(records, reading, known);
-      const batches = [...toBatches(rows, this.take(rows.length), this.workshop.job.settings.segmentRows)];
       for (const name of rows.attributes.keys()) this.known.add(name);
-      return [{ ...columnsOf(rows), outcome, batches, segments: [] }];
+      return [{ rows, outcome, firstSequence: this.take(rows.length) }];
     }
     const tasks = Array.from(splitRecords(records, partBytes(this.engine)), async (part): Promise<Part> => {
       const own = joinRecords([part.records]);
@@ -148,7 +149,7 @@ class Round {
       const input = { records: own, reading, known, firstSequence: this.take(own.bytes.length) };
       const transfer = [own.bytes.buffer, own.ends.buffer] as ArrayBuffer[];
       const { staged, outcome } = await this.workshop.run('stageRecords', input, transfer);
-      return { ...staged, batches: [], outcome: shifted(outcome, part.first) };
+      return { staged, outcome: shifted(outcome, part.first) };
     });
     // None may still be writing to scratch when it is deleted.
     await this.engine.scheduler.foreground(() => Promise.allSettled(tasks));
@@ -159,19 +160,28 @@ class Round {
     return (this.nextSequence += count) - count;
   }
 
-  private async segmentsOf(parts: Part[]): Promise<SegmentData[]> {
-    const { storage } = this.engine;
+  /** Small appends that follow each other make one segment. */
+  private async writeParsed(parts: Part[]): Promise<StagedRows[]> {
     const { settings, scratch } = this.workshop.job;
-    const { schema } = this.writer.version;
-    const batches = parts.flatMap((part) => part.batches);
-    const segments = parts.flatMap((part) => part.segments);
-    if (batches.length === 0) return segments;
-    const workspace = { schema, settings, storage, scratch };
-    const merged = batches.length === 1 ? batches[0] : mergeBatches(schema, batches, []);
-    return [...segments, ...(await writeSegments(workspace, merged, settings.tailBatchBytes))];
+    const workspace = { schema: this.writer.version.schema, settings, storage: this.engine.storage, scratch };
+    const staged: StagedRows[] = [];
+    const run: Parsed[] = [];
+    for (const part of [...parts, undefined]) {
+      if (part && 'rows' in part) {
+        run.push(part);
+        continue;
+      }
+      const parsed = run.splice(0);
+      if (parsed.length > 0)
+        staged.push(
+          await stageLogRows(workspace, joinRows(parsed.map(({ rows }) => rows)), parsed[0].firstSequence),
+        );
+      if (part) staged.push(part.staged);
+    }
+    return staged;
   }
 
-  private logWith(parts: Part[]): LogState {
+  private logWith(parts: StagedRows[]): LogState {
     const { before, nextSequence } = this;
     const added = uniteColumns(parts);
     // Undoing an import goes back to the columns from before it, and these events stay.

@@ -24,13 +24,6 @@ export interface StagedLog {
   notices: Notice[];
 }
 
-export function columnsOf(rows: LogRows): LogColumns {
-  return {
-    attributes: [...rows.attributes].map(([name, column]) => [name, readingsOf(column)]),
-    hasStarts: rows.starts !== undefined,
-  };
-}
-
 export function uniteColumns(parts: LogColumns[]): LogColumns {
   return {
     attributes: uniteAttributes(parts.flatMap(({ attributes }) => attributes)),
@@ -38,7 +31,7 @@ export function uniteColumns(parts: LogColumns[]): LogColumns {
   };
 }
 
-/** Runs in a task. The rows take the sequence numbers from `firstSequence` on, by which ties keep their order. */
+/** The rows take the sequence numbers from `firstSequence` on, by which ties keep their order. */
 export async function stageLogRows(
   workspace: Workspace,
   rows: LogRows,
@@ -50,7 +43,8 @@ export async function stageLogRows(
     segments.push(await writeSegment(workspace, batch, tailBatchBytes));
   return {
     segments,
-    ...columnsOf(rows),
+    attributes: [...rows.attributes].map(([name, column]) => [name, readingsOf(column)]),
+    hasStarts: rows.starts !== undefined,
     backwards:
       rows.starts?.filter((start, row) => start > rows.seconds[row] + rows.nanos[row] / 1e9).length ?? 0,
   };

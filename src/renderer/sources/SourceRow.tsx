@@ -13,6 +13,9 @@ import { Losses } from './Losses';
 import { SourceState } from './SourceState';
 import { refreshSources } from './use-sources';
 
+/** The command line's options are fields of the dialog here. */
+const withoutFlags = (message: string): string => message.replaceAll(/ \(--[^)]*\)/g, '');
+
 function shareDone({ firstBlock, block, headBlock, to, lag, kind, tally }: SourceStatus): number | undefined {
   if (kind === 'kafka' && tally && lag) return tally.events / (tally.events + lag);
   if (firstBlock === null || block === null || headBlock === null) return undefined;
@@ -74,11 +77,12 @@ export function SourceRow({ source, children }: { source: SourceStatus; children
         </Notice>
       )}
       {lastError && isInTrouble && (
-        <Notice tone={state === 'failed' ? 'error' : 'warning'}>{lastError.message}</Notice>
+        <Notice tone={state === 'failed' ? 'error' : 'warning'}>{withoutFlags(lastError.message)}</Notice>
       )}
       {lastError && !isInTrouble && (
         <small>
-          Last error, <Timestamp time={lastError.time.replace(/\.\d+/, '')} />: {lastError.message}
+          Last error, <Timestamp time={lastError.time.replace(/\.\d+/, '')} />:{' '}
+          {withoutFlags(lastError.message)}
         </small>
       )}
       {tally && <Losses tally={tally} />}

@@ -6,7 +6,7 @@ export function sourceHandlers({ engine, sources }: Host): HandlersOf<typeof sou
   return {
     follow: (request) => sources.add(request),
     append: async (request) => (await import('../../host/live/append-lines')).appendLines(engine, request),
-    sources: async ({ dataset }) => ({ sources: await sources.list(dataset) }),
+    sources: ({ dataset }) => ({ sources: sources.list(dataset) }),
     pauseSource: ({ id }) => sources.pause(id),
     resumeSource: ({ id }) => sources.resume(id),
     async removeSource({ id }) {
@@ -16,7 +16,7 @@ export function sourceHandlers({ engine, sources }: Host): HandlersOf<typeof sou
     answerSource: ({ id, choice }) => sources.answer(id, choice),
     async runSources() {
       await sources.runAll();
-      return { sources: await sources.list() };
+      return { sources: sources.list() };
     },
     leaveSource: ({ id }) => sources.leave(id),
   };

@@ -8,12 +8,7 @@ import { GZIP_EXTENSION } from './formats';
 import type { Content } from './view';
 
 /** Writes beside `path` and renames, so that a failure leaves what was there. Returns the file's size. */
-export async function replaceFile(
-  path: string,
-  content: Content | string[],
-  signal: AbortSignal,
-  mode?: number,
-): Promise<number> {
+export async function replaceFile(path: string, content: Content, signal: AbortSignal): Promise<number> {
   // A link stays a link, and a private file stays private.
   const target = await realpath(path).catch(() => path);
   const old = await stat(target).catch(() => undefined);
@@ -21,10 +16,10 @@ export async function replaceFile(
 
   const draft = join(dirname(target), `.wakeline-${randomUUID()}.tmp`);
   try {
-    const file = await open(draft, 'wx', mode ?? old?.mode);
+    const file = await open(draft, 'wx', old?.mode);
     let size: number;
     try {
-      const save = (pieces: typeof content): Promise<void> => writeFile(file, pieces, { signal });
+      const save = (pieces: Content): Promise<void> => writeFile(file, pieces, { signal });
       await (GZIP_EXTENSION.test(path) ? pipeline(content, createGzip(), save) : save(content));
       await file.sync();
       ({ size } = await file.stat());

@@ -4,28 +4,36 @@ import { WakelineError } from '../../../shared/errors';
 import type { Request } from '../../../shared/requests';
 import type { SourceKind, SourceStatus, StreamTally } from '../../../shared/sources';
 import type { Engine } from '../../engine/engine';
+import { PrivateFile } from '../../engine/store/private-file';
 import { addressOf, sourceId } from './address';
 import { checkFile, checkOptions } from './check-source';
+import type { SourceSettings } from './follower';
 import { followers } from './followers';
 import { NO_PROGRESS, Run } from './run';
-import { readSources, writeSources, type SavedSource } from './source-file';
+
+interface SavedSource {
+  settings: SourceSettings;
+  /** Why it is not to run. */
+  rest?: 'paused' | 'finished';
+}
 
 const withoutBlanks = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
 
 /** A store's sources: what is remembered of them, and those that run in this process. */
 export class Sources {
-  private saved: SavedSource[] = [];
-  private loading: Promise<unknown> | undefined;
+  /** The only place where sources' keys and passwords are stored. */
+  private readonly file: PrivateFile<SavedSource[]>;
+  private loaded: SavedSource[] | undefined;
   private readonly runs = new Map<string, Run>();
   private readonly changes = new Mutex();
   private runsAll = false;
 
   constructor(private readonly engine: Engine) {
+    this.file = new PrivateFile(engine.storage.directory, 'sources.json');
     engine.beforeDeletion((name) => this.change(() => this.forget(this.of(name))));
   }
 
-  async list(dataset?: string): Promise<SourceStatus[]> {
-    await this.load();
+  list(dataset?: string): SourceStatus[] {
     return (dataset === undefined ? this.saved : this.of(dataset)).map((source) => this.statusOf(source));
   }
 
@@ -95,18 +103,12 @@ export class Sources {
     await this.changes.runExclusive(() => {});
   }
 
-  private load(): Promise<unknown> {
-    return (this.loading ??= readSources(this.engine.storage.directory).then(
-      (saved) => (this.saved = saved),
-      (error: unknown) => {
-        this.loading = undefined;
-        throw error;
-      },
-    ));
+  private get saved(): SavedSource[] {
+    return (this.loaded ??= this.file.read() ?? []);
   }
 
   private change<T>(work: () => T | Promise<T>): Promise<T> {
-    return this.changes.runExclusive(() => this.load().then(work));
+    return this.changes.runExclusive(work);
   }
 
   private of(dataset: string): SavedSource[] {
@@ -138,8 +140,8 @@ export class Sources {
   }
 
   private async saveAll(sources: SavedSource[]): Promise<void> {
-    await writeSources(this.engine.storage.directory, sources);
-    this.saved = sources;
+    await this.file.update(() => sources);
+    this.loaded = sources;
   }
 
   private async forget(sources: SavedSource[]): Promise<void> {
