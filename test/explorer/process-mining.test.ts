@@ -44,11 +44,12 @@ describe.skipIf(!hasChromium)('a semicolon CSV, imported through the mapping for
   afterEach(() => explorer.expectNoProblems());
   afterAll(() => explorer?.close());
 
-  test('opens on its map, where a click on an edge filters the cases', async () => {
+  test('opens on its map, where an edge’s details filter the cases', async () => {
     await expectCases(page, TICKETS.length);
     const direct = hasPath('Open', 'Check');
     const cases = TICKETS.filter(direct);
     await shape(page, `Open → Check ${cases.length}`).click();
+    await press(page, 'Cases with this path');
     await expectFilter(page, 'follows(activity:Open -> activity:Check)');
     await expectCases(page, cases.length);
     await expectTickets(direct);
@@ -57,7 +58,8 @@ describe.skipIf(!hasChromium)('a semicolon CSV, imported through the mapping for
       details,
       new RegExp(`Maximum\\s+${Math.max(...cases.map(({ gapHours }) => gapHours))} h`),
     );
-    await expectCount(details.locator('.recharts-bar-rectangle path'), cases.length);
+    const bars = await details.locator('.layer').getAttribute('d');
+    expect(bars!.match(/M/g)).toHaveLength(cases.length);
     await explorer.screenshot('log-edge');
 
     await press(details, 'Cases without it');
@@ -88,6 +90,7 @@ describe.skipIf(!hasChromium)('a semicolon CSV, imported through the mapping for
   test('names stay text in the page and in queries', async () => {
     await openUrl(page, '#/tickets/graph');
     await shape(page, `Check → ${ARROW} 5`).click();
+    await press(page, 'Cases with this path');
     await expectTickets(hasPath('Check', ARROW));
     await page.goBack();
     await shape(page, `${MARKUP} 3`).click();

@@ -1,14 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { excerptOf, type Excerpt } from '../../src/renderer/graph/excerpt';
-import { boxId, END, linksOf, START } from '../../src/renderer/graph/links';
+import { excerptOf, type Excerpt } from '../../src/main/engine/mining/charts-excerpt';
+import { wholeGraph } from '../../src/main/engine/mining/charts-graph';
+import { boxesOf, boxId, END, START } from '../../src/renderer/graph/drawing';
+import type { GraphPart } from '../../src/shared/map';
 import type { GraphEdge, GraphNode } from '../../src/shared/replies';
 import { hasSharedData, sharedData } from '../support/shared-data';
 
 const UNTIMED = { meanSeconds: null, totalSeconds: null };
-const FULL = { activities: 100, paths: 100 };
+const FULL = { activities: 100, paths: 100, legible: 5 };
 const byCount = (a: { count: number }, b: { count: number }) => b.count - a.count;
+
+const whole = (nodes: GraphNode[], edges: GraphEdge[]) =>
+  wholeGraph({ events: 1, cases: 1, timing: 'none', nodes: nodes.sort(byCount), edges: edges.sort(byCount) });
 
 function graphOf(variants: [trace: string[], cases: number][]) {
   const nodes = new Map<string, GraphNode>();
@@ -32,7 +37,7 @@ function graphOf(variants: [trace: string[], cases: number][]) {
       });
     }
   }
-  return { nodes: [...nodes.values()].sort(byCount), edges: [...edges.values()].sort(byCount) };
+  return whole([...nodes.values()], [...edges.values()]);
 }
 
 function expectConnected({ nodes, links }: Excerpt): void {
@@ -42,18 +47,15 @@ function expectConnected({ nodes, links }: Excerpt): void {
     [END, 'to', 'from'],
   ] as const) {
     const reached = new Set([root]);
-    for (const id of reached) for (const link of links) if (link[near] === id) reached.add(link[far]);
+    for (const id of reached)
+      for (const link of links.map(boxesOf)) if (link[near] === id) reached.add(link[far]);
     expect(reached).toEqual(boxes);
   }
 }
 
-function expectExact({ nodes, links }: Excerpt, graph: ReturnType<typeof graphOf>): void {
-  expect(nodes).toEqual(graph.nodes);
-  expect(new Set(links.flatMap(({ edge }) => edge ?? []))).toEqual(new Set(graph.edges));
-  expect(links.filter(({ from }) => from === START)).toHaveLength(
-    nodes.filter(({ starts }) => starts).length,
-  );
-  expect(links.filter(({ to }) => to === END)).toHaveLength(nodes.filter(({ ends }) => ends).length);
+function expectExact({ nodes, links, exact }: Excerpt, graph: GraphPart): void {
+  expect([nodes, links.length, exact]).toEqual([graph.nodes, graph.links.length, true]);
+  expect(new Set([...links, ...graph.links]).size).toBe(links.length);
 }
 
 test('at any setting the sliders only hide, and keep the map connected', () => {
@@ -70,15 +72,15 @@ test('at any setting the sliders only hide, and keep the map connected', () => {
   fc.assert(
     fc.property(variants, percent, percent, (log, activities, paths) => {
       const graph = graphOf(log);
-      const excerpt = excerptOf(graph, { activities, paths }, 5);
+      const excerpt = excerptOf(graph, { activities, paths, legible: 5 });
       expectConnected(excerpt);
-      expectConnected(excerptOf(graph, {}, 5));
-      expect(linksOf(graph)).toEqual(expect.arrayContaining(excerpt.links));
+      expectConnected(excerptOf(graph, { legible: 5 }));
+      expect(graph.links).toEqual(expect.arrayContaining(excerpt.links));
       expect(excerpt.nodes).toContain(graph.nodes[0]);
 
-      const further = excerptOf(graph, { activities: Math.min(100, activities + 10), paths }, 5);
+      const further = excerptOf(graph, { activities: Math.min(100, activities + 10), paths, legible: 5 });
       expect(further.nodes).toEqual(expect.arrayContaining(excerpt.nodes));
-      expectExact(excerptOf(graph, FULL, 5), graph);
+      expectExact(excerptOf(graph, FULL), graph);
     }),
     { seed: 20_240_105, numRuns: 300 },
   );
@@ -90,9 +92,41 @@ test('at 0% the map is the main line, not a rare short cut', () => {
     [['b'], 1],
     [['a', 'x', 'c'], 5],
   ]);
-  const { nodes, links } = excerptOf(graph, { activities: 0, paths: 0 }, 5);
+  const { nodes, links } = excerptOf(graph, { activities: 0, paths: 0, legible: 5 });
   expect(nodes.map(({ type }) => type).sort()).toEqual(['a', 'b', 'c']);
   expect(links.every(({ count }) => count >= 100)).toBe(true);
+});
+
+test('600 activities open as a dozen, and the sliders reach them all', () => {
+  const graph = graphOf(Array.from({ length: 598 }, (_, at) => [['open', `step ${at}`, 'close'], 600 - at]));
+  expect(excerptOf(graph, { legible: 12 }).nodes).toHaveLength(12);
+  expect(excerptOf(graph, { legible: 12, activities: 10 }).nodes.length).toBeLessThan(20);
+  expectExact(excerptOf(graph, FULL), graph);
+});
+
+test('a pinned path shows by default, however rare', () => {
+  const graph = graphOf(Array.from({ length: 50 }, (_, at) => [['open', `step ${at}`, 'close'], 50 - at]));
+  const pinned = graph.links.filter(({ from }) => from === 'step 49');
+  const excerpt = excerptOf(graph, { legible: 8, pinned });
+  expect(excerpt.links).toEqual(expect.arrayContaining(pinned));
+  expect(excerpt.nodes).toHaveLength(8);
+  expectConnected(excerpt);
+});
+
+test('what is on show stays through a near tie, and gives way to a real change', () => {
+  const withCounts = (b: number, c: number) =>
+    graphOf([
+      [['a', 'b'], b],
+      [['a', 'c'], c],
+    ]);
+  const keep = excerptOf(withCounts(100, 99), { legible: 2 }).links.map(({ from, to }) => [from, to]);
+  const shown = (c: number, more = {}) =>
+    excerptOf(withCounts(100, c), { legible: 2, ...more }).nodes.map(({ type }) => type);
+  expect([shown(105), shown(105, { keep }), shown(200, { keep })]).toEqual([
+    ['a', 'c'],
+    ['a', 'b'],
+    ['a', 'c'],
+  ]);
 });
 
 test.skipIf(!hasSharedData)('the sliders reach the exact graph of every real log', () => {
@@ -100,8 +134,8 @@ test.skipIf(!hasSharedData)('the sliders reach the exact graph of every real log
   expect(names.length).toBeGreaterThan(10);
   for (const name of names) {
     const { activities, edges, starts, ends } = JSON.parse(readFileSync(sharedData(`logs/${name}`), 'utf8'));
-    const graph = {
-      nodes: Object.entries<number>(activities)
+    const graph = whole(
+      Object.entries<number>(activities)
         .map(([type, count]) => ({
           type,
           label: type,
@@ -110,10 +144,10 @@ test.skipIf(!hasSharedData)('the sliders reach the exact graph of every real log
           ends: ends[type] ?? 0,
         }))
         .sort(byCount),
-      edges: edges.map(([from, to, count]: [string, string, number]) => ({ from, to, count, ...UNTIMED })),
-    };
-    expectExact(excerptOf(graph, FULL, 12), graph);
+      edges.map(([from, to, count]: [string, string, number]) => ({ from, to, count, ...UNTIMED })),
+    );
+    expectExact(excerptOf(graph, FULL), graph);
     for (const percent of [0, 30, 70])
-      expectConnected(excerptOf(graph, { activities: percent, paths: 0 }, 12));
+      expectConnected(excerptOf(graph, { activities: percent, paths: 0, legible: 12 }));
   }
 });

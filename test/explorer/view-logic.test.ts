@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { withTerm } from '../../src/renderer/dataset/query-text';
-import { timelineOf } from '../../src/renderer/days/timeline';
+import { biggestJump } from '../../src/renderer/days/periods';
+import { colourRanks } from '../../src/renderer/days/series';
 import { formatUnits } from '../../src/renderer/format';
+import { latestComparison, periodsIn, sidesOf } from '../../src/renderer/graph/comparison';
 import { wrap } from '../../src/renderer/graph/wrap';
 import { formatTime } from '../../src/renderer/time';
 import { distinctLabels } from '../../src/renderer/values/distinct-labels';
@@ -18,32 +20,43 @@ test.each([
   expect(withTerm(query, 'block:1', ['type', 'block'])).toBe(narrowed);
 });
 
-describe('the time axis', () => {
-  const day = (name: string) => ({ day: name, events: 2, types: { a: 2 } });
+test.each([
+  ['a spike', [10, 11, 9, 40, 10, 12], 3],
+  ['the taller of two', [10, 20, 10, 10, 10, 50, 10], 5],
+  ['no day of an even week with a weekend off', [10, 11, 0, 0, 10, 12, 9], undefined],
+  ['no day before a log peters out', [10, 10, 10, 10, 3, 1, 1], undefined],
+  ['no lone day', [0, 5, 0], undefined],
+])('the biggest jump is %s', (_, counts, at) => {
+  const slots = counts.map((count, place) => ({ name: `${place}`, first: '', last: '', count, counts: [] }));
+  expect(biggestJump(slots)?.name).toBe(at?.toString());
+});
 
-  test('keeps quiet days, and cuts the decades after a stray 1970', () => {
-    const { slots } = timelineOf(['1970-01-01', '2024-02-28', '2024-03-01'].map(day));
-    expect(slots.map(({ name, events }) => [name, events])).toEqual([
-      ['1970-01-01', 2],
-      ['1970-01-02 to 2024-02-27', 0],
-      ['2024-02-28', 2],
-      ['2024-02-29', 0],
-      ['2024-03-01', 2],
-    ]);
+test('a type keeps its colour when others come and go', () => {
+  const first = colourRanks(['a', 'b', 'c'], new Map());
+  expect(Object.fromEntries(colourRanks(['d', 'c', 'e'], first))).toEqual({ c: 2, d: 0, e: 1 });
+});
+
+describe('a comparison', () => {
+  const dataset = {
+    fields: ['time', 'type', 'case.start'],
+    zone: 'Asia/Tokyo',
+    lastTime: '2023-12-31T16:00:00Z',
+  };
+
+  test.each([
+    ['month', 'time:2023-12', 'time:2024-01'],
+    ['week', 'time:2023-12-25..2023-12-31', 'time:2024-01-01..2024-01-07'],
+    ['day', 'time:2023-12-31', 'time:2024-01-01'],
+    ['year', 'time:2023', 'time:2024'],
+  ])('of the last %s goes by the zone, and steps back', (period, before, now) => {
+    expect(latestComparison(period, dataset)).toEqual({ before, now });
+    expect(periodsIn({ before, now }).shifted(-1, true).now).toBe(before.replace('time', 'case.start'));
   });
 
-  test('adds days up to months over years', () => {
-    const quarters = ['2022', '2023'].flatMap((year) =>
-      ['01', '04', '07', '10'].map((month) => `${year}-${month}`),
-    );
-    const { unit, slots } = timelineOf(quarters.flatMap((month) => [day(`${month}-05`), day(`${month}-09`)]));
-    expect([unit, slots.length]).toEqual(['month', 22]);
-    expect(slots[3]).toEqual({
-      name: '2022-04',
-      span: ['2022-04-05', '2022-04-09'],
-      events: 4,
-      types: new Map([['a', 4]]),
-    });
+  test("replaces the filter's time only where it has one of its own", () => {
+    const selection = { dataset, query: 'time:2020 type:A', perspective: {} };
+    const [now, against] = sidesOf(selection, { before: 'time:2019', now: '-type:B' });
+    expect([now.query, against]).toEqual(['time:2020 type:A -type:B', 'time:2019 type:A']);
   });
 });
 

@@ -61,6 +61,7 @@ const Plot = memo(function Plot({ timeline, series }: Pick<Props, 'timeline' | '
       <YAxis
         niceTicks="snap125"
         tickCount={6}
+        interval="equidistantPreserveStart"
         width={INSET.left}
         allowDecimals={false}
         axisLine={false}

@@ -27,16 +27,18 @@ export function periodIn({ dataset, query }: Selection): string | undefined {
   return hasEnd('from') && hasEnd('to') ? queryOf(terms) : undefined;
 }
 
-/** The slot that most exceeds the mean of its neighbours, if any stands out. */
+/** The slot that most exceeds its neighbours on both sides, if any stands out. */
 export function biggestJump(slots: Slot[]): Slot | undefined {
   let best: { slot: Slot; rise: number } | undefined;
   slots.forEach((slot, at) => {
-    const around = slots
-      .slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)
-      .filter((other) => other !== slot && other.count > 0);
-    const usual = sum(around, ({ count }) => count) / around.length;
-    if (slot.count >= usual * JUMP && slot.count - usual > (best?.rise ?? 0))
-      best = { slot, rise: slot.count - usual };
+    const sides = [slots.slice(Math.max(0, at - NEIGHBOURS), at), slots.slice(at + 1, at + 1 + NEIGHBOURS)];
+    const usual = Math.max(...sides.map(meanOfBusy));
+    const rise = slot.count - usual;
+    if (usual > 0 && slot.count >= usual * JUMP && rise > (best?.rise ?? 0)) best = { slot, rise };
   });
   return best?.slot;
+}
+
+function meanOfBusy(slots: Slot[]): number {
+  return sum(slots, ({ count }) => count) / (slots.filter(({ count }) => count > 0).length || 1);
 }

@@ -38,25 +38,27 @@ interface Props {
 export function GraphLine(props: Props): ReactNode {
   const { line, flow, name, terminal, reading, weight, rank, highlighted, selected, onSelect } = props;
   return (
-    <g
-      className="graph-line"
-      data-terminal={terminal}
-      data-trend={reading.trend}
-      data-gone={reading.gone}
-      data-ranked={rank > 0}
-      data-highlighted={highlighted}
-      style={{ '--weight': `${Math.round(100 * weight ** 2)}%` } as CSSProperties}
-      {...pressable(`${name} ${reading.text}`, selected, onSelect)}
-    >
-      <title>{name}</title>
-      <path className="reach" d={line.path} />
-      <path className="stroke" d={line.path} strokeWidth={1 + 3.5 * weight} markerEnd="url(#arrow-head)" />
-      <text x={line.x} y={line.y} dy="0.35em">
-        {reading.text}
-      </text>
+    <>
+      <g
+        className="graph-line"
+        data-terminal={terminal}
+        data-trend={reading.trend}
+        data-gone={reading.gone}
+        data-ranked={rank > 0}
+        data-highlighted={highlighted}
+        style={{ '--weight': `${Math.round(100 * weight ** 2)}%` } as CSSProperties}
+        {...pressable(`${name} ${reading.text}`, selected, onSelect)}
+      >
+        <title>{name}</title>
+        <path className="reach" d={line.path} />
+        <path className="stroke" d={line.path} strokeWidth={1 + 3.5 * weight} markerEnd="url(#arrow-head)" />
+        <text x={line.x} y={line.y} dy="0.35em">
+          {reading.text}
+        </text>
+      </g>
       {rank > 0 && (
         <g
-          className="rank"
+          className="graph-rank"
           transform={
             flow === 'rightwards'
               ? `translate(${line.x} ${line.y - 17})`
@@ -68,6 +70,6 @@ export function GraphLine(props: Props): ReactNode {
           <text dy="0.35em">{rank}</text>
         </g>
       )}
-    </g>
+    </>
   );
 }

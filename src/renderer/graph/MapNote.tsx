@@ -36,7 +36,7 @@ export function MapNote({ selection, map, measure, isMatrix }: Props): ReactNode
             events) and {formatCount(relations.length)} of {plural(map.paths, 'path')}
             {map.paths > 0 && ` (${shareOf(relations, 'steps')} of steps)`}
             {exact ? ': the exact graph.' : '.'}
-            {hairlines > 0 && ` The rarest ${formatCount(hairlines)} are hairlines.`}
+            {hairlines > 0 && ` ${formatCount(hairlines)} lesser ones are hairlines.`}
           </>
         )}
         {isDuration(measure) &&

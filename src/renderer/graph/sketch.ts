@@ -7,10 +7,10 @@ import { wrap } from './wrap';
 /** That of `.graph-box` in graph.css. */
 const FONT = '600 13px Inter, system-ui, sans-serif';
 /** More would take long to route, and their labels could not be read. The rest are drawn as hairlines. */
-const ROUTED_LINES = 160;
+const ROUTED_LINES = { inAll: 160, beyondBackbone: 60 };
 
 export function routedLinks({ links, backbone }: MapReply): MapLink[] {
-  return links.slice(0, Math.max(ROUTED_LINES, backbone));
+  return links.slice(0, Math.max(ROUTED_LINES.inAll, backbone + ROUTED_LINES.beyondBackbone));
 }
 
 /** The boxes and lines of a map, sized but not yet placed. */

@@ -12,6 +12,8 @@ const OVERVIEW_SCALE = 0.5;
 const READING_SCALE = 0.8;
 /** With more lines than this a part shows little but lines passing by, so the map opens whole. */
 const MAX_LINES_TO_CROP = 60;
+/** Unless it would be as small as this. It then opens at its busiest activity. */
+const DUST_SCALE = 0.2;
 const REVEAL_MARGIN = 40;
 
 export interface PanZoom {
@@ -25,8 +27,10 @@ export interface PanZoom {
   reveal: (element: Element | null) => void;
 }
 
-/** Frames each new drawing, and lets the user move it from there. New data alone never takes the user's place away.
- * A map too large to read whole opens at the box `anchor`, or else at its start. */
+/**
+ * Frames each new drawing, and lets the user move it from there. New data alone never takes the user's place
+ * away. A map too large to read whole opens at the box `anchor`, if there is one.
+ */
 export function usePanZoom(
   svg: RefObject<SVGSVGElement | null>,
   drawing: MapDrawing,
@@ -41,7 +45,7 @@ export function usePanZoom(
   const shown = useRef<MapDrawing>(null);
   const [behaviour] = useState(() =>
     zoom<SVGSVGElement, unknown>()
-      .scaleExtent([0.02, 4])
+      .scaleExtent([0.002, 4])
       .clickDistance(4)
       .on('zoom', (event: D3ZoomEvent<SVGSVGElement, unknown>) => setTransform(event.transform)),
   );
@@ -50,12 +54,14 @@ export function usePanZoom(
     if (!svg.current) return;
     const { clientWidth, clientHeight } = svg.current;
     const whole = Math.min(MAX_FIT_SCALE, clientWidth / width, clientHeight / height);
+    const isDense = drawing.lines.length > MAX_LINES_TO_CROP;
     const fits =
       wantsWhole.current ||
       whole >= (anchor ? OVERVIEW_SCALE : LEGIBLE_SCALE) ||
-      drawing.lines.length > MAX_LINES_TO_CROP;
+      (isDense && whole >= DUST_SCALE);
     const scale = fits ? whole : READING_SCALE;
-    const start = drawing.boxes.find(({ id }) => id === (anchor ?? START)) ?? drawing.boxes[0];
+    const isFirst = ({ id }: PlacedBox) => (anchor ? id === anchor : (id === START) !== isDense);
+    const start = drawing.boxes.find(isFirst) ?? drawing.boxes[0];
     const offset = (room: number, size: number, place: number) =>
       size * scale <= room
         ? (room - size * scale) / 2

@@ -5,7 +5,7 @@ import { weigherOf } from './charts-graph';
 import { backboneOf, rankActivities } from './charts-simplify';
 
 /** Room for the busiest loops and side paths, before the user has moved the slider. */
-const BEYOND_BACKBONE = 5;
+const BEYOND_BACKBONE = { least: 5, share: 0.2 };
 /** A map with this few paths opens with all of them. */
 const FEW_PATHS = 24;
 /** A slider over more items than this starts slowly, so that its first steps still add one at a time. */
@@ -50,8 +50,8 @@ export function excerptOf(graph: GraphPart, wanted: Wanted): Excerpt {
   const among = graph.links.filter(isAmong);
   const backbone = backboneOf(among, weigh);
   const first = new Set([...backbone, ...pinned.filter(isAmong)]);
-  const usual =
-    among.length <= FEW_PATHS ? among.length : Math.max(first.size, backbone.size + BEYOND_BACKBONE);
+  const spare = Math.max(BEYOND_BACKBONE.least, Math.floor(backbone.size * BEYOND_BACKBONE.share));
+  const usual = among.length <= FEW_PATHS ? among.length : Math.max(first.size, backbone.size + spare);
   const paths = slide(backbone.size, among.length, wanted.paths, usual);
   const links = [...first, ...among.filter((link) => !first.has(link))].slice(0, paths.count);
 
