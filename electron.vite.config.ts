@@ -1,8 +1,10 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { replySchemas } from './scripts/reply-schemas';
 
 export default defineConfig({
   main: {
+    plugins: [replySchemas()],
     build: {
       // The CLI and the workers also run under plain Node.
       target: 'node20.19',
@@ -14,6 +16,8 @@ export default defineConfig({
           local: 'src/main/api/local.ts',
           'task-worker': 'src/main/host/task-worker.ts',
         },
+        // The reply schemas take most of the build, which is no cause for a warning.
+        checks: { bundlerTimings: false },
         // One flat folder, so that any chunk finds the workers beside itself.
         output: { chunkFileNames: '[name]-[hash].js' },
       },

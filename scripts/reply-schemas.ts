@@ -1,5 +1,5 @@
 // Replies are described by types alone, so their JSON Schemas are made during the build, for the OpenAPI file.
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import {
   createFormatter,
   createParser,
@@ -12,15 +12,18 @@ import {
 } from 'ts-json-schema-generator';
 import type { Plugin } from 'vite';
 
-const shared = join(import.meta.dirname, '../src/shared');
+const shared = resolve('src/shared');
 
-/** The generator reads syntax, and cannot follow valibot's inference. So the compiler spells such types out. */
+/** The generator cannot follow valibot's schemas. So the compiler spells out `v.Infer…` and `keyof typeof`. */
 function inferredTypes(checker: ts.TypeChecker, parser: NodeParser): SubNodeParser {
   return {
     supportsNode: (node) =>
-      ts.isTypeReferenceNode(node) &&
-      ts.isQualifiedName(node.typeName) &&
-      node.typeName.right.text.startsWith('Infer'),
+      (ts.isTypeOperatorNode(node) &&
+        node.operator === ts.SyntaxKind.KeyOfKeyword &&
+        ts.isTypeQueryNode(node.type)) ||
+      (ts.isTypeReferenceNode(node) &&
+        ts.isQualifiedName(node.typeName) &&
+        node.typeName.right.text.startsWith('Infer')),
     createType(node, context) {
       const flags = ts.NodeBuilderFlags.NoTruncation | ts.NodeBuilderFlags.InTypeAlias;
       return parser.createType(

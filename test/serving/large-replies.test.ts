@@ -14,6 +14,12 @@ import { linesOf, Served } from './steps';
 /** About 45 MB of logs, which is more than sockets hold. */
 const chain = chainOf(1, 500, { dataBytes: 20_000 });
 const everything = { jsonrpc: '2.0', id: 1, method: 'eth_getLogs', params: [{ fromBlock: 'earliest' }] };
+const allLogs = {
+  type: 'evm',
+  fromBlock: 1,
+  fields: { block: { hash: true }, log: { logIndex: true, data: true } },
+  logs: [{}],
+};
 const placeOf = (log) =>
   `${log.blockHash} ${Number(log.logIndex)} ${log.data.slice(0, 4)} ${log.data.length}`;
 const partsAsked = () => served.asked.filter((method) => method === 'nextPart').length;
@@ -43,12 +49,15 @@ test('a reply is of one chain, whatever happens to the dataset while it is read'
   expect(partsBeforeReading).toBeLessThan(partsAsked() / 2);
 });
 
-test('a reply stops when its client leaves', async () => {
+test.each([
+  ['rpc', everything],
+  ['stream', allLogs],
+])('a reply to %s stops when its client leaves', async (route, body) => {
   served.asked.length = 0;
   const request = vi.spyOn(served.store.service, 'request');
-  (await served.begin('chain', 'rpc', everything)).destroy();
+  (await served.begin('chain', route, body)).destroy();
   await expect.poll(() => served.asked.at(-1), PATIENTLY).toBe('closeReply');
-  expect(partsAsked()).toBeLessThan(80);
+  expect(partsAsked()).toBeLessThan(150);
   const outcomes = await Promise.all(request.mock.results.map(({ value }) => value));
   for (const { result } of outcomes.filter((outcome) => outcome.result?.next))
     expect(await served.store.call('closeReply', { reply: result.next })).toEqual({ closed: false });
@@ -56,12 +65,9 @@ test('a reply stops when its client leaves', async () => {
 });
 
 test('a long stream ends early at a whole line, and goes on from there', async () => {
-  const fields = { block: { hash: true }, log: { logIndex: true, data: true } };
   const replies: ReturnType<typeof linesOf>[] = [];
   for (let fromBlock = 1; fromBlock <= 500; fromBlock = replies.at(-1)!.at(-1).header.number + 1)
-    replies.push(
-      linesOf((await served.post('chain', 'stream', { type: 'evm', fromBlock, fields, logs: [{}] })).text),
-    );
+    replies.push(linesOf((await served.post('chain', 'stream', { ...allLogs, fromBlock })).text));
   const logs = replies
     .flat()
     .flatMap(({ header, logs = [] }) => logs.map((log) => ({ ...log, blockHash: header.hash })));
@@ -104,6 +110,12 @@ test.each([
   await expect.poll(async () => (await ask()).status, PATIENTLY).toBe(200);
 });
 
+test('a stream is cut off if the store closes', async () => {
+  const response = await served.begin('chain', 'stream', allLogs);
+  await served.store.restart();
+  await expect(text(response)).rejects.toThrow('aborted');
+});
+
 test('damage cuts a long reply off, and is the error of a short one', async () => {
   const { store } = served;
   const { segments } = store.host.engine.dataset('chain').version;
@@ -117,6 +129,7 @@ test('damage cuts a long reply off, and is the error of a short one', async () =
     truncateSync(path, statSync(path).size - 1);
   });
   await expect(served.post('chain', 'rpc', everything)).rejects.toThrow('aborted');
+  expect((await served.post('chain', 'stream', { ...allLogs, fromBlock: first })).status).toBe(500);
   expect(await served.rpc('chain', 'eth_getLogs', { fromBlock: `0x${first.toString(16)}` })).toMatchObject({
     error: { code: -32603, data: { code: 'DAMAGED' } },
   });

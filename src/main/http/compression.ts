@@ -1,13 +1,12 @@
-import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { constants, createGzip } from 'node:zlib';
 import type { Encode } from './parts';
 
 const NAMES_ZSTD = /(^|,)\s*zstd\s*(,|$|;\s*q=(?!0(\.0*)?\s*(,|$)))/i;
 
+/** A failure destroys the stream that is returned, which is how its reader learns of it. */
 const gzip: Encode = (texts) =>
-  Readable.from(texts, { highWaterMark: 1 }).compose(
-    createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 64 * 1024 }),
-  );
+  pipeline(texts, createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 64 * 1024 }), () => {});
 
 /** A frame for each part. */
 const zstd: Encode = async function* (texts) {

@@ -129,7 +129,7 @@ function routes(replies: ReplySchemas): Record<string, Operation> {
     'post /datasets/{dataset}/events': {
       summary: 'Appends events to a log, all or none',
       takes: { 'application/x-ndjson': text },
-      gives: json({ type: 'object' }),
+      gives: json(replies.properties.append),
     },
     'post /uploads': {
       summary: 'Keeps a file for an import',

@@ -18,10 +18,11 @@ export async function sendParts(
   encode: Encode = (texts) => texts,
 ): Promise<void> {
   let { next } = first;
+  let asked: Promise<ReplyPart> | undefined;
   async function* texts(): AsyncGenerator<string> {
     yield first.text;
     while (next !== null) {
-      const part = await call(service, 'nextPart', { reply: next }, signal);
+      const part = await (asked = call(service, 'nextPart', { reply: next }, signal));
       next = part.next;
       yield part.text;
     }
@@ -29,5 +30,7 @@ export async function sendParts(
   const { raw } = reply.hijack();
   raw.writeHead(200, headers).setTimeout(READER_PATIENCE_MS);
   await pipeline(encode(texts()), raw).catch(() => raw.destroy());
+  // A part that was under way when the client left renames the reply.
+  await asked?.catch(() => {});
   if (next !== null) await service.request('closeReply', { reply: next });
 }

@@ -1,7 +1,7 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import * as v from 'valibot';
-import { unwrap, WakelineError } from '../../shared/errors';
+import { unwrap, WakelineError, type ErrorCode } from '../../shared/errors';
 import { MAX_QUERY_BYTES, type ChainStatus, type ServingReplies } from '../../shared/serving';
 import { streamQuery } from '../../shared/stream-query';
 import type { Service } from '../api/service';
@@ -9,6 +9,9 @@ import { compressionFor } from './compression';
 import { sendParts } from './parts';
 import { sendError } from './replies';
 import { datasetIn, parseParams, parseShape, whenClientLeaves, type DatasetRoute } from './requests';
+
+/** Elsewhere these have the status 409, which to a client of a stream means a fork. */
+const NOT_FORKS: Partial<Record<ErrorCode, number>> = { GAP: 400, CANCELLED: 503 };
 
 const typed = v.object({ type: v.string() });
 
@@ -38,8 +41,8 @@ export function addStreamRoutes(app: FastifyInstance, service: Service): void {
         const signal = whenClientLeaves(reply);
         const params = { dataset: datasetIn(request.params), query: readQuery(request.body), finalizedOnly };
         const outcome = await service.request('stream', params, signal);
-        // To these clients, 409 means a fork.
-        if ('error' in outcome && outcome.error.code === 'GAP') return sendError(reply, outcome.error, 400);
+        const failure = 'error' in outcome ? outcome.error : undefined;
+        if (failure && failure.code in NOT_FORKS) return sendError(reply, failure, NOT_FORKS[failure.code]);
         const { status, previousBlocks, ...first } = unwrap(outcome) as ServingReplies['stream'];
         const headers = headersOf(status);
         if (previousBlocks) return reply.code(409).headers(headers).send({ previousBlocks });

@@ -1,11 +1,10 @@
 // eth_getLogs, as geth answers it.
 import type { Range } from '../../../shared/ranges';
-import { findGaps } from '../../engine/query/gaps';
 import { allOf, EVERYTHING, type Predicate } from '../../engine/query/predicate';
 import type { Query } from '../../engine/query/scan';
 import type { Segment } from '../../engine/store/segment';
 import { BLOCKS, EVENTS, TOPICS } from '../../kinds/evm/schema';
-import { inBlocks, inChainOrder, matchingEvents, windowsOf } from './chain-order';
+import { inChainOrder, matchingEvents, windowsOf, type Run } from './chain-order';
 import {
   badArgument,
   blockNumberOf,
@@ -21,8 +20,9 @@ import {
 } from './eth-params';
 import { rowWithHash } from './eth-rows';
 import { RPC_FIELDS } from './evm-fields';
-import { objectWriter, writeRuns, type RowText } from './json-columns';
+import { objectWriter, writeRuns, type RowWriter } from './json-columns';
 import { INVALID_PARAMS, isRecord, JsonText, RpcError, type RpcParams } from './json-rpc';
+import { findLogGaps } from './log-gaps';
 import type { Reading } from './open-replies';
 
 /** Addresses, or topics at one position. */
@@ -82,27 +82,23 @@ export async function getLogs(params: RpcParams, reading: Reading): Promise<Json
   if (!isRecord(filter)) throw unexpected(0, filter, 'a filter object');
   const predicate = allOf(addressTest(filter.address), ...topicTests(filter.topics));
   const range = await rangeOf(filter, reading);
-  const gaps = await findGaps({ ...reading, predicate: inBlocks(range, predicate) });
+  const gaps = await findLogGaps({ ...reading, predicate }, range);
   if (gaps.length > 0) throw notStored(reading.version, 'the logs that this filter asks for in', gaps);
   return new JsonText(writeLogs({ ...reading, predicate }, range));
 }
 
-function logWriter(segment: Segment): RowText {
-  const write = objectWriter(segment.open(), EVENTS, RPC_FIELDS.log);
-  return (row) => `,${write(row)}`;
+const logWriter = (segment: Segment): RowWriter => objectWriter(segment.open(), EVENTS, RPC_FIELDS.log);
+
+async function* runsOf(query: Query, range: Range): AsyncGenerator<Run> {
+  for (const window of windowsOf(query.version, range))
+    yield* inChainOrder(await matchingEvents(query, window), EVENTS);
 }
 
 async function* writeLogs(query: Query, range: Range): AsyncGenerator<string> {
-  let isEmpty = true;
-  for (const window of windowsOf(query.version, range)) {
-    for await (const piece of writeRuns(
-      inChainOrder(await matchingEvents(query, window), EVENTS),
-      logWriter,
-    )) {
-      yield isEmpty ? `[${piece.slice(1)}` : piece;
-      isEmpty = false;
-      if (query.pace.isDue()) await query.pace.rest();
-    }
+  yield '[';
+  for await (const piece of writeRuns(runsOf(query, range), logWriter, ',')) {
+    yield piece;
+    if (query.pace.isDue()) await query.pace.rest();
   }
-  yield isEmpty ? '[]' : ']';
+  yield ']';
 }

@@ -2,6 +2,7 @@ import { includes } from '../../../shared/ranges';
 import { findRow } from '../../engine/query/lookup';
 import type { Version } from '../../engine/query/version';
 import { rowNumbers } from '../../engine/store/row-numbers';
+import type { SegmentReader } from '../../engine/store/segment-reader';
 import type { StoredRow } from '../../engine/store/stored-row';
 import { BLOCKS, CHAIN_ID, EVENTS, TRANSACTIONS } from '../../kinds/evm/schema';
 import { getLogs } from './eth-logs';
@@ -17,7 +18,8 @@ import {
 } from './eth-params';
 import { blockNamed, rowWithHash } from './eth-rows';
 import { RPC_FIELDS } from './evm-fields';
-import { listOf, objectWriter, type JsonField, type JsonFields } from './json-columns';
+import { jsonText } from './json-bytes';
+import { objectWriter, writeList, type JsonField, type JsonFields, type RowWriter } from './json-columns';
 import { isRecord, JsonText, RpcError, type RpcMethod, type RpcMethods } from './json-rpc';
 import type { Reading } from './open-replies';
 
@@ -55,20 +57,19 @@ const isWhole = (version: Version, table: number, { key }: StoredRow): boolean =
   includes(version.complete(table), key[0]);
 
 function objectOf({ segment, table, row }: StoredRow, fields: JsonFields): string {
-  return objectWriter(segment.open(), table, fields)(row);
+  return jsonText((out) => objectWriter(segment.open(), table, fields)(row, out));
 }
 
 /** A field that lists the rows of the next table. */
-function childrenField(table: number, item: JsonField['open']): JsonField {
+function childrenField(table: number, item: (reader: SegmentReader) => RowWriter): JsonField {
   return {
     table,
     open(reader) {
       const write = item(reader);
-      return (row) =>
-        listOf(
-          rowNumbers(reader.descendants(table, [[row, row]], table + 1)),
-          (child) => write(child) ?? 'null',
-        );
+      return (row, out) => {
+        writeList(rowNumbers(reader.descendants(table, [[row, row]], table + 1)), write, out);
+        return true;
+      };
     },
   };
 }
@@ -79,7 +80,10 @@ const RECEIPT = {
 };
 const WITH_HASHES = {
   ...RPC_FIELDS.block,
-  transactions: childrenField(BLOCKS, (reader) => RPC_FIELDS.transaction.hash.open(reader)),
+  transactions: childrenField(BLOCKS, (reader) => {
+    const hash = RPC_FIELDS.transaction.hash.open(reader);
+    return (row, out) => hash(row, out) || out.ascii('null');
+  }),
 };
 const WITH_TRANSACTIONS = {
   ...RPC_FIELDS.block,
@@ -128,7 +132,7 @@ function writeReceipts(block: StoredRow, version: Version): string {
   if (!isWhole(version, TRANSACTIONS, block) || !transactions.every((each) => hasReceipt(version, each)))
     throw lacks(version, 'the receipts of', block);
   const write = objectWriter(block.segment.open(), TRANSACTIONS, RECEIPT);
-  return listOf(rowNumbers(block.rowsBelow(TRANSACTIONS)), write);
+  return jsonText((out) => writeList(rowNumbers(block.rowsBelow(TRANSACTIONS)), write, out));
 }
 
 function chainIdOf({ record }: Version): bigint {

@@ -1,11 +1,19 @@
 // The stored fields of an EVM chain under their usual names, as JSON-RPC and the stream protocol write them.
 import { KEY } from '../../engine/store/schema';
+import type { SegmentReader } from '../../engine/store/segment-reader';
 import { BLOCKS, EVENTS, TOPICS, TRANSACTIONS } from '../../kinds/evm/schema';
-import { bytesField, numberField, type JsonField, type JsonFields } from './json-columns';
+import {
+  bytesField,
+  hexField as data,
+  listField,
+  numberField,
+  type Cell,
+  type JsonField,
+  type JsonFields,
+} from './json-columns';
 
 const SIGHASH_DIGITS = 8;
 
-const data = (table: number, column: string): JsonField => bytesField(table, column, (hex) => `"0x${hex}"`);
 const amount = (table: number, column: string): JsonField =>
   bytesField(table, column, (hex) => `"0x${(hex[0] === '0' ? hex.slice(1) : hex) || '0'}"`);
 const quantity = (table: number, column: string): JsonField =>
@@ -18,31 +26,24 @@ function each(table: number, field: typeof data, columns: string[]): JsonFields 
 
 /** Null, rather than unknown, where the row has `witness`: that never comes without it. */
 function nullWith(field: JsonField, witness: JsonField): JsonField {
-  return {
-    table: field.table,
-    open(reader) {
-      const [value, known] = [field.open(reader), witness.open(reader)];
-      return (row) => value(row) ?? (known(row) && 'null');
-    },
+  const open = (reader: SegmentReader): Cell => {
+    const [value, known] = [field.open(reader), witness.open(reader)];
+    return (row, out) => {
+      const start = out.length;
+      if (value(row, out)) return true;
+      if (!known(row, out)) return false;
+      out.length = start;
+      out.ascii('null');
+      return true;
+    };
   };
+  return { table: field.table, open };
 }
 
-const topics: JsonField = {
-  table: EVENTS,
-  open(reader) {
-    const cells = TOPICS.map((column) => data(EVENTS, column).open(reader));
-    return (row) => {
-      let text = '[';
-      for (let at = 0; at < cells.length; at++) {
-        const topic = cells[at](row);
-        if (topic === undefined) break;
-        text += at === 0 ? topic : `,${topic}`;
-      }
-      return `${text}]`;
-    };
-  },
-};
-
+const topics = listField(
+  EVENTS,
+  TOPICS.map((column) => data(EVENTS, column)),
+);
 const from = data(TRANSACTIONS, 'from');
 const to = nullWith(data(TRANSACTIONS, 'to'), from);
 const transactionHash = data(TRANSACTIONS, 'hash');
@@ -110,7 +111,7 @@ export const RPC_FIELDS = {
     logIndex: quantity(EVENTS, KEY),
     ...event,
     // What a fork removes is gone from the store.
-    removed: { table: BLOCKS, open: () => () => 'false' },
+    removed: numberField(BLOCKS, KEY, () => 'false'),
   },
 } satisfies Record<string, JsonFields>;
 

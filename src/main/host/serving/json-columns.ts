@@ -1,18 +1,16 @@
-// JSON text straight from a segment's columns, with no object for a row.
+// JSON straight from a segment's columns, with no object for a row.
 import { fetching } from '../../engine/store/absent-bytes';
-import type { BytesReader } from '../../engine/store/bytes-column';
 import type { Segment } from '../../engine/store/segment';
 import type { SegmentReader } from '../../engine/store/segment-reader';
 import type { Run } from './chain-order';
+import { jsonText, type JsonBytes } from './json-bytes';
+import { PART_LENGTH } from './open-replies';
 
-const PIECE_LENGTH = 64 * 1024;
-/** The texts of so many codes of a column are kept: a few addresses and topics make up most rows. */
-const CODE_SLOTS = 256;
 const KEPT_WRITERS = 16;
 
-/** A row's value as JSON, or undefined if it is not stored. */
-export type Cell = (row: number) => string | undefined;
-export type RowText = (row: number) => string;
+/** Writes a row's value, or nothing and returns false if it is not stored. */
+export type Cell = (row: number, out: JsonBytes) => boolean;
+export type RowWriter = (row: number, out: JsonBytes) => void;
 
 export interface JsonField {
   table: number;
@@ -20,105 +18,149 @@ export interface JsonField {
 }
 export type JsonFields = Record<string, JsonField>;
 
-const NOT_STORED: Cell = () => undefined;
+const NOT_STORED: Cell = () => false;
 
 export function numberField(table: number, name: string, write: (value: number) => string): JsonField {
   const open = (reader: SegmentReader): Cell => {
     const column = reader.column(table, name);
     if (column.type !== 'number') return NOT_STORED;
-    return (row) => {
+    return (row, out) => {
       const value = column.values.at(row);
-      return Number.isNaN(value) ? undefined : write(value);
+      if (Number.isNaN(value)) return false;
+      out.ascii(write(value));
+      return true;
     };
   };
   return { table, open };
 }
 
-function hexAt(values: BytesReader, row: number): string | undefined {
-  const { offsets, data, valid } = values.page(Math.floor(row / values.pageRows));
-  const at = row % values.pageRows;
-  return valid[at] ? data.toString('hex', offsets[at], offsets[at + 1]) : undefined;
+type BytesWriter = (out: JsonBytes, data: Buffer, from: number, to: number) => void;
+
+function valueField(table: number, name: string, write: BytesWriter): JsonField {
+  const open = (reader: SegmentReader): Cell => {
+    const column = reader.column(table, name);
+    if (column.type !== 'bytes' && column.type !== 'coded') return NOT_STORED;
+    const codes = column.type === 'coded' ? column.codes : undefined;
+    const values = column.type === 'coded' ? column.dictionary.values : column.values;
+    return (row, out) => {
+      const place = codes ? codes.at(row) - 1 : row;
+      if (place < 0) return false;
+      const page = Math.floor(place / values.pageRows);
+      const at = place - page * values.pageRows;
+      const { offsets, data, valid } = values.page(page);
+      if (valid[at]) write(out, data, offsets[at], offsets[at + 1]);
+      return valid[at] > 0;
+    };
+  };
+  return { table, open };
 }
 
 /** `write` is given the value's hex digits. */
 export function bytesField(table: number, name: string, write: (hex: string) => string): JsonField {
-  const cellsOf =
-    (values: BytesReader): Cell =>
-    (row) => {
-      const hex = hexAt(values, row);
-      return hex === undefined ? undefined : write(hex);
-    };
+  return valueField(table, name, (out, data, from, to) => out.ascii(write(data.toString('hex', from, to))));
+}
+
+/** Every byte, after 0x. */
+export function hexField(table: number, name: string): JsonField {
+  return valueField(table, name, (out, data, from, to) => {
+    out.ascii('"0x');
+    out.hex(data, from, to);
+    out.ascii('"');
+  });
+}
+
+/** The values of `items`, up to the first that a row lacks. */
+export function listField(table: number, items: JsonField[]): JsonField {
   const open = (reader: SegmentReader): Cell => {
-    const column = reader.column(table, name);
-    if (column.type === 'bytes') return cellsOf(column.values);
-    if (column.type !== 'coded') return NOT_STORED;
-    const entry = cellsOf(column.dictionary.values);
-    const slots = new Map<number, { code: number; text: string | undefined }>();
-    return (row) => {
-      const code = column.codes.at(row);
-      if (code === 0) return undefined;
-      let slot = slots.get(code % CODE_SLOTS);
-      if (slot?.code !== code) slots.set(code % CODE_SLOTS, (slot = { code, text: entry(code - 1) }));
-      return slot.text;
+    const cells: Cell[] = [];
+    return (row, out) => {
+      out.ascii('[');
+      for (let at = 0; at < items.length && (cells[at] ??= items[at].open(reader))(row, out); at++)
+        out.ascii(',');
+      out.close(']');
+      return true;
     };
   };
   return { table, open };
 }
 
-/** Members that come from the tables above are written once for all rows below them. */
-function membersWriter(reader: SegmentReader, table: number, fields: [string, JsonField][]): RowText {
+/** Members that come from the tables above are written once, and copied for the other rows below them. */
+function membersWriter(reader: SegmentReader, table: number, fields: [string, JsonField][]): RowWriter {
   const own = fields.filter(([, field]) => field.table === table);
   const names = own.map(([name]) => `"${name}":`);
-  const laterNames = names.map((name) => `,${name}`);
   const cells = own.map(([, field]) => field.open(reader));
   const above = fields.filter(([, field]) => field.table < table);
   const writeAbove = above.length > 0 ? membersWriter(reader, table - 1, above) : undefined;
-  let lastParent = -1;
-  let inherited = '';
-  return (row) => {
-    const parent = writeAbove ? reader.parentOf(table, row) : lastParent;
-    if (writeAbove && parent !== lastParent) {
-      inherited = writeAbove(parent);
-      lastParent = parent;
+  let inherited = { parent: -1, serial: -1, from: 0, to: 0 };
+  return (row, out) => {
+    if (writeAbove) {
+      const parent = reader.parentOf(table, row);
+      const { serial, length: from } = out;
+      if (parent === inherited.parent && serial === inherited.serial) {
+        out.repeat(inherited.from, inherited.to);
+      } else {
+        writeAbove(parent, out);
+        inherited = { parent, serial, from, to: out.length };
+      }
     }
-    let text = inherited;
     for (let at = 0; at < cells.length; at++) {
-      const value = cells[at](row);
-      if (value !== undefined) text += (text === '' ? names : laterNames)[at] + value;
+      const start = out.length;
+      out.ascii(names[at]);
+      if (cells[at](row, out)) out.ascii(',');
+      else out.length = start;
     }
-    return text;
   };
 }
 
-/** Writes rows of `table` as objects, without the fields that are not stored. */
-export function objectWriter(reader: SegmentReader, table: number, fields: JsonFields): RowText {
+/** Making a writer costs more than writing the one row of a lookup. */
+const objectWriters = new WeakMap<JsonFields, WeakMap<SegmentReader, RowWriter>>();
+
+/** Writes rows of `table` as objects, without the fields that are not stored. A set of fields is for one table. */
+export function objectWriter(reader: SegmentReader, table: number, fields: JsonFields): RowWriter {
+  const byReader = objectWriters.get(fields) ?? new WeakMap<SegmentReader, RowWriter>();
+  let write = byReader.get(reader);
+  if (write) return write;
   const members = membersWriter(reader, table, Object.entries(fields));
-  return (row) => `{${members(row)}}`;
+  write = (row, out) => {
+    out.ascii('{');
+    members(row, out);
+    out.close('}');
+  };
+  objectWriters.set(fields, byReader.set(reader, write));
+  return write;
 }
 
-export function listOf(rows: Iterable<number>, write: RowText): string {
-  let text = '';
-  for (const row of rows) text += text === '' ? write(row) : `,${write(row)}`;
-  return `[${text}]`;
+export function writeList(rows: Uint32Array, write: RowWriter, out: JsonBytes): void {
+  out.ascii('[');
+  for (const row of rows) {
+    write(row, out);
+    out.ascii(',');
+  }
+  out.close(']');
 }
 
-/** The rows' texts end to end, in pieces that hold whole rows. */
+/** The rows end to end, with `separator` between them, in pieces that hold whole rows. */
 export async function* writeRuns(
   runs: AsyncIterable<Run>,
-  writerFor: (segment: Segment) => RowText,
+  writerFor: (segment: Segment) => RowWriter,
+  separator = '',
 ): AsyncGenerator<string> {
-  const writers = new Map<Segment, RowText>();
+  const writers = new Map<Segment, RowWriter>();
+  let isFirst = true;
   for await (const { segment, rows } of runs) {
     if (writers.size >= KEPT_WRITERS) writers.clear();
-    for (let done = 0; done < rows.length;) {
-      yield await fetching(() => {
-        const write = writers.get(segment) ?? writerFor(segment);
-        writers.set(segment, write);
-        let [text, at] = ['', done];
-        while (at < rows.length && text.length < PIECE_LENGTH) text += write(rows[at++]);
-        done = at;
-        return text;
-      });
-    }
+    let done = 0;
+    const writePiece = (out: JsonBytes): void => {
+      const write = writers.get(segment) ?? writerFor(segment);
+      writers.set(segment, write);
+      let at = done;
+      for (; at < rows.length && out.length < PART_LENGTH; at++) {
+        if (!isFirst || at > 0) out.ascii(separator);
+        write(rows[at], out);
+      }
+      done = at;
+    };
+    while (done < rows.length) yield await fetching(() => jsonText(writePiece));
+    isFirst = false;
   }
 }

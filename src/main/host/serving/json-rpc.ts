@@ -61,7 +61,8 @@ export async function* answerRpc(
   try {
     request = parse(body, null, readNumber);
   } catch (error) {
-    return yield failure(undefined, new RpcError(PARSE_ERROR, 'parse error', reasonOf(error)));
+    yield failure(undefined, new RpcError(PARSE_ERROR, 'parse error', reasonOf(error)));
+    return;
   }
   if (!Array.isArray(request)) {
     if (!isNotification(request)) yield* answerCall(methods, request, reading);

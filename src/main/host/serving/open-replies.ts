@@ -6,8 +6,8 @@ import type { Scheduler } from '../../engine/index/scheduler';
 import { Pace } from '../../engine/query/pace';
 import type { Version } from '../../engine/query/version';
 
-/** A part ends with the first piece that brings it to so many characters. */
-export const PART_LENGTH = 256 * 1024;
+/** A part ends with the first piece that brings it to so many characters. V8 maps fresh memory for 128 KiB. */
+export const PART_LENGTH = 112 * 1024;
 export const MAX_OPEN_REPLIES = 256;
 
 /** The one version that answers a request, however long its reader takes. */

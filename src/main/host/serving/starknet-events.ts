@@ -13,6 +13,7 @@ import { inBlocks, type Run } from './chain-order';
 import { notStored } from './eth-params';
 import {
   bytesField,
+  listField,
   numberField,
   objectWriter,
   writeRuns,
@@ -32,22 +33,6 @@ const KEY_FIELDS = [
   bytesField(EVENTS, LATER_KEYS.column, (hex) => JSON.stringify(shortForms(hex)).slice(1, -1)),
 ];
 
-const keysField: JsonField = {
-  table: EVENTS,
-  open(reader) {
-    const cells: ReturnType<JsonField['open']>[] = [];
-    return (row) => {
-      let text = '';
-      for (let at = 0; at < KEY_FIELDS.length; at++) {
-        const key = (cells[at] ??= KEY_FIELDS[at].open(reader))(row);
-        if (key === undefined) break;
-        text += at === 0 ? key : `,${key}`;
-      }
-      return `[${text}]`;
-    };
-  },
-};
-
 const EVENT: JsonFields = {
   block_number: numberField(BLOCKS, KEY, String),
   block_hash: feltField(BLOCKS, 'hash'),
@@ -55,7 +40,7 @@ const EVENT: JsonFields = {
   transaction_hash: feltField(TRANSACTIONS, 'hash'),
   event_index: numberField(EVENTS, KEY, String),
   from_address: feltField(EVENTS, EMITTER.column),
-  keys: keysField,
+  keys: listField(EVENTS, KEY_FIELDS),
   data: bytesField(EVENTS, DATA.column, (hex) => JSON.stringify(shortForms(hex))),
 };
 
@@ -122,15 +107,7 @@ async function* runsOf(events: StoredRow[]): AsyncGenerator<Run> {
 
 async function* writePage(events: StoredRow[], token: string | null): AsyncGenerator<string> {
   yield '{"events":[';
-  let isFirst = true;
-  const pieces = writeRuns(runsOf(events), (segment) => {
-    const write = objectWriter(segment.open(), EVENTS, EVENT);
-    return (row) => `,${write(row)}`;
-  });
-  for await (const piece of pieces) {
-    yield isFirst ? piece.slice(1) : piece;
-    isFirst = false;
-  }
+  yield* writeRuns(runsOf(events), (segment) => objectWriter(segment.open(), EVENTS, EVENT), ',');
   yield token ? `],"continuation_token":"${token}"}` : ']}';
 }
 

@@ -1,12 +1,12 @@
 import { WakelineError } from '../../../shared/errors';
 import { subtract, unite, type Range } from '../../../shared/ranges';
-import { findGaps } from '../../engine/query/gaps';
 import { EVERYTHING, type Predicate } from '../../engine/query/predicate';
 import { sieveFor } from '../../engine/query/sieve';
 import { rowNumbers } from '../../engine/store/row-numbers';
 import { BLOCKS, TRANSACTIONS } from '../../kinds/evm/schema';
 import { nameBlocks } from './chain-bounds';
-import { inBlocks, windowsOf } from './chain-order';
+import { windowsOf } from './chain-order';
+import { findLogGaps } from './log-gaps';
 import type { Reading } from './open-replies';
 import type { Wanted } from './stream-requests';
 
@@ -52,7 +52,7 @@ export async function coveredStart(
   const logs = (wanted.logsWithSiblings ?? wanted.transactionsWithLogs) ? EVERYTHING : wanted.logs;
 
   if (includeAllBlocks) stopBefore('headers', incomplete(BLOCKS));
-  if (logs) stopBefore('logs', await findGaps({ ...reading, predicate: inBlocks([from, to], logs) }));
+  if (logs) stopBefore('logs', await findLogGaps({ ...reading, predicate: logs }, [from, to]));
   if (wanted.transactions) stopBefore('transactions', incomplete(TRANSACTIONS));
   if (wanted.untestable) {
     to = [...windowsOf(version, [from, to])].at(TESTED_WINDOWS - 1)?.[1] ?? to;

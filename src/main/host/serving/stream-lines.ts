@@ -11,7 +11,8 @@ import type { SegmentReader } from '../../engine/store/segment-reader';
 import { BLOCKS, EVENTS, TRANSACTIONS } from '../../kinds/evm/schema';
 import { inChainOrder, matchingEvents, windowsOf, type RowsBySegment } from './chain-order';
 import { STREAM_FIELDS } from './evm-fields';
-import { listOf, objectWriter, writeRuns, type JsonFields, type RowText } from './json-columns';
+import { objectWriter, writeList, writeRuns, type JsonFields, type RowWriter } from './json-columns';
+import { jsonText } from './json-bytes';
 import type { Reading } from './open-replies';
 import type { Wanted } from './stream-requests';
 
@@ -83,21 +84,23 @@ function selected(stored: JsonFields, selection: Record<string, boolean>): JsonF
   return Object.fromEntries(Object.entries(stored).filter(([name]) => selection[name]));
 }
 
-function lineWriter(segment: Segment, { fields }: StreamQuery, chosen: Chosen = []): RowText {
+function lineWriter(segment: Segment, { fields }: StreamQuery, chosen: Chosen = []): RowWriter {
   const reader = segment.open();
   const header = objectWriter(
     reader,
     BLOCKS,
     selected(STREAM_FIELDS.block, { ...fields.block, number: true }),
   );
-  const collection = (name: string, table: number, ofItem: JsonFields): RowText => {
+  const collection = (name: string, table: number, ofItem: JsonFields): RowWriter => {
     const rows = chosen[table] ?? NO_ROWS;
     const blocks = reader.ancestors(table, rows, BLOCKS);
     const write = objectWriter(reader, table, ofItem);
     const firstFrom = (block: number): number => firstWhere(rows.length, (at) => blocks[at] >= block);
-    return (block) => {
+    return (block, out) => {
       const own = rows.subarray(firstFrom(block), firstFrom(block + 1));
-      return own.length === 0 ? '' : `,"${name}":${listOf(own, write)}`;
+      if (own.length === 0) return;
+      out.ascii(`,"${name}":`);
+      writeList(own, write, out);
     };
   };
   const transactions = collection(
@@ -106,7 +109,11 @@ function lineWriter(segment: Segment, { fields }: StreamQuery, chosen: Chosen = 
     selected(STREAM_FIELDS.transaction, fields.transaction),
   );
   const logs = collection('logs', EVENTS, selected(STREAM_FIELDS.log, fields.log));
-  return (block) => `{"header":${header(block)}${transactions(block)}${logs(block)}}\n`;
+  return (block, out) => {
+    out.ascii('{"header":');
+    for (const write of [header, transactions, logs]) write(block, out);
+    out.ascii('}\n');
+  };
 }
 
 /** The line of a block that was scanned and had nothing to show, or nothing if it had a line. */
@@ -119,7 +126,9 @@ function cursorLine(
   const block = findRow(version, [number]);
   if (!block) return `{"header":{"number":${number}}}\n`;
   const { segment, row } = block;
-  return chosen.get(segment)?.[BLOCKS].at(-1) === row ? '' : lineWriter(segment, query)(row);
+  return chosen.get(segment)?.[BLOCKS].at(-1) === row
+    ? ''
+    : jsonText((out) => lineWriter(segment, query)(row, out));
 }
 
 export async function* writeLines(
@@ -133,14 +142,16 @@ export async function* writeLines(
   for (const window of windowsOf(reading.version, range)) {
     const chosen = await choose(reading, wanted, query.includeAllBlocks, window);
     const blocks = new Map(Array.from(chosen, ([segment, rows]) => [segment, rows[BLOCKS]]));
-    const writerFor = (segment: Segment): RowText => lineWriter(segment, query, chosen.get(segment));
+    const writerFor = (segment: Segment): RowWriter => lineWriter(segment, query, chosen.get(segment));
     for await (const piece of writeRuns(inChainOrder(blocks, BLOCKS), writerFor)) {
       yield piece;
       length += piece.length;
       if (length >= REPLY_LENGTH) return;
       if (reading.pace.isDue()) await reading.pace.rest();
     }
-    if (window[1] === range[1] || performance.now() > deadline)
-      return yield await fetching(() => cursorLine(reading, query, chosen, window[1]));
+    if (window[1] === range[1] || performance.now() > deadline) {
+      yield await fetching(() => cursorLine(reading, query, chosen, window[1]));
+      return;
+    }
   }
 }
