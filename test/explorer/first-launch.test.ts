@@ -43,17 +43,17 @@ describe.skipIf(!hasChromium)('first launch', () => {
     await expectHashToOpenItsBlock();
   });
 
-  test('a click on a bar filters to its day', async () => {
+  test('a bar filters to its day', async () => {
     const { page, store } = explorer;
     await generateDemo();
     const { days } = await runJson(['days', 'demo'], { store });
     await openTab(page, 'Events per day');
-    const bar = page.locator('.recharts-bar').first().locator('.recharts-bar-rectangle path').nth(3);
-    await bar.hover();
-    await expectText(page.locator('.chart-tooltip'), days[3].day);
+    const bars = page.getByRole('slider', { name: 'Time' });
+    for (const key of ['Home', 'ArrowRight', 'ArrowRight', 'ArrowRight']) await bars.press(key);
+    expect(await bars.getAttribute('aria-valuetext')).toContain(days[3].day);
     await explorer.screenshot('demo-days');
 
-    await bar.click();
+    await bars.press('Enter');
     await expectFilter(page, `time:${days[3].day}`);
     await expectMatching(page, days[3].events);
   });
@@ -65,6 +65,7 @@ describe.skipIf(!hasChromium)('first launch', () => {
     await page.getByRole('grid').press('ArrowDown');
     await page.keyboard.press('ArrowDown');
     await expectText(page.getByRole('complementary', { name: 'Event details' }), events[1].id);
+    await explorer.expectAccessible();
 
     const oldest = await runJson(['events', 'demo', '--limit', '1', '--oldest-first'], { store });
     await page.getByTitle('Show oldest first').click();

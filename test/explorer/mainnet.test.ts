@@ -146,7 +146,7 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
     await openUrl(page, `#/mainnet/days?q=address:${WETH}`);
     const types = new Set(wethLogs.map(({ topics }) => topics[0])).size;
     const transfers = grouped(wethLogs.filter(({ topics }) => topics[0] === TRANSFER).length);
-    await expectCount(page.getByRole('figure').locator('.recharts-bar-rectangle path'), types);
+    await expectCount(page.getByRole('figure').locator('path.layer'), types);
     await expectText(page.getByRole('row', { name: 'Transfer' }), transfers);
     await explorer.screenshot('mainnet-days');
 

@@ -114,7 +114,9 @@ describe.skipIf(!hasChromium)('a token’s transfers', () => {
     await pressByKeyboard(page.getByRole('button', { name: 'CSV' }));
     const csv = readFileSync(await (await download).path(), 'utf8');
     const rows = Papa.parse(csv, { header: true, skipEmptyLines: true }).data;
-    expect(rows.map((row) => row.id)).toEqual(wanted.map(({ block }) => `${block}-0-0`));
+    expect(rows.map((row) => [row.block_number, row['arg.value']].map(Number))).toEqual(
+      wanted.map(({ block, value }) => [block, value]),
+    );
     await pressByKeyboard(page.getByRole('button', { name: 'Close' }));
   });
 

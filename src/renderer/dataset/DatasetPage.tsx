@@ -42,7 +42,7 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
   const syntaxError = syntaxErrorIn(query, dataset.fields);
   const count = useSelected('count', selection, {}, !syntaxError);
   const queryError = syntaxError ?? (hasCode(count.error, 'BAD_QUERY') ? count.error : null);
-  const counted = queryError ? undefined : count.data;
+  const counted = queryError || count.error ? undefined : count.data;
   const { View, byCase } = TABS[tab];
   const urlOf = (name: DatasetTab) => urlWith({}, datasetUrl(dataset.name, name));
   useTitle(TABS[tab].title, dataset.name);
@@ -77,6 +77,11 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
             <output aria-label="Matching events" aria-busy={count.isPlaceholderData}>
               {counted && query && <strong>{formatCount(counted.count)} of </strong>}
               {counted && plural(query ? dataset.events : counted.count, 'event')}
+              {count.error && !queryError && (
+                <button className="link" title={count.error.message} onClick={() => void count.refetch()}>
+                  Count again
+                </button>
+              )}
             </output>
           </header>
           <Suspense key={tab} fallback={<Loading />}>

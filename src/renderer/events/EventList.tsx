@@ -33,10 +33,16 @@ export function EventList({ within, whenEmpty, ...selection }: Props): ReactNode
   const held = !oldestFirst && left?.listId === listId && onlyGrew(left.dataset, dataset);
   const pages = useEventPages(selection, oldestFirst, held);
   const { events } = pages;
+
+  // Columns are sized by a full first page, and then stay put while a live source replaces its events.
   const firstPage = pages.query.data?.pages[0];
+  const sizedFor = pages.query.isPlaceholderData ? undefined : listId;
+  const [sample, setSample] = useState({ sizedFor, dataset, page: firstPage });
+  const isSettled = sample.sizedFor === listId && sample.page?.next && onlyGrew(sample.dataset, dataset);
+  if (sample.page !== firstPage && !isSettled) setSample({ sizedFor, dataset, page: firstPage });
   const columns = useMemo(
-    () => columnsOf(dataset, firstPage?.events ?? [], within),
-    [dataset, firstPage, within],
+    () => columnsOf(dataset, sample.page?.events ?? [], within),
+    [dataset, sample, within],
   );
 
   // The chosen event stays on show when new ones push it off the list, unless a fork may have dropped it.

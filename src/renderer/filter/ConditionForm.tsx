@@ -76,6 +76,7 @@ export function ConditionForm({ selection, initial, onSubmit }: Props): ReactNod
       {draft.test !== 'has' && draft.test !== 'lacks' && (
         <div className="wide value-inputs">
           <ValueInput
+            selection={selection}
             key={draft.field}
             label={draft.test === 'between' ? 'From' : 'Value'}
             choice={choice}
@@ -83,7 +84,13 @@ export function ConditionForm({ selection, initial, onSubmit }: Props): ReactNod
             onChange={(value) => change({ value })}
           />
           {draft.test === 'between' && (
-            <ValueInput label="To" choice={choice} value={draft.to} onChange={(to) => change({ to })} />
+            <ValueInput
+              selection={selection}
+              label="To"
+              choice={choice}
+              value={draft.to}
+              onChange={(to) => change({ to })}
+            />
           )}
           {offersUnit && (
             <Select label="Unit" value={unit} options={[['', 'raw'], ...symbols]} onChange={setUnit} />

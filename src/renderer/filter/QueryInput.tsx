@@ -33,7 +33,7 @@ export function QueryInput({ ref, selection, value: text, onChange, onTerm, ...i
   // A bare word may be the start of an event's name.
   const valued = field ?? (prefix ? 'type' : '');
   const choice = fields.find((one) => one.field === (valued === 'activity' ? 'type' : valued));
-  const values = useValues(choice, prefix).map((one): Suggestion => ({
+  const values = useValues(selection, choice, prefix).map((one): Suggestion => ({
     ...one,
     value: termText(valued, one.value),
     hint: field ? one.hint : choice?.name,

@@ -1,4 +1,5 @@
 import { useId, useState, type ReactNode } from 'react';
+import type { Selection } from '../dataset/selection';
 import { spellDay } from '../time';
 import { Completing } from '../ui/Completing';
 import { useAddressLabels } from '../values/DatasetScope';
@@ -11,15 +12,16 @@ const PLACEHOLDERS: Partial<Record<FieldChoice['holds'], string>> = {
 };
 
 interface Props {
+  selection: Selection;
   label: string;
   choice: FieldChoice;
   value: string;
   onChange: (value: string) => void;
 }
 
-export function ValueInput({ label, choice, value, onChange }: Props): ReactNode {
+export function ValueInput({ selection, label, choice, value, onChange }: Props): ReactNode {
   const id = useId();
-  const suggestions = useValues(choice, value);
+  const suggestions = useValues(selection, choice, value);
   const addressLabel = useAddressLabels().get(value.trim().toLowerCase());
   // A date picker cannot hold a month or a time of day.
   const [isDay] = useState(choice.holds === 'time' && (value === '' || spellDay(value) !== undefined));

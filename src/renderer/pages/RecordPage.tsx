@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, useEffect, useRef, type ReactNode } from 'react';
 import { FilterProvider } from '../dataset/filter-context';
 import { datasetUrl, go, perspectiveIn, useRoute } from '../routes';
 import { useTitle } from '../shell/use-title';
@@ -19,7 +19,9 @@ interface Props {
 /** The frame of a page about one block, transaction, address, event or case. A click on a value starts a new filter. */
 export function RecordPage({ title, within = [], tools, children }: Props): ReactNode {
   const dataset = useDataset();
-  const { params } = useRoute();
+  const { path, params } = useRoute();
+  const page = useRef<HTMLDivElement>(null);
+  useEffect(() => void page.current?.scrollTo({ top: 0 }), [path]);
   useTitle(title, dataset.name);
   return (
     <FilterProvider
@@ -28,7 +30,7 @@ export function RecordPage({ title, within = [], tools, children }: Props): Reac
       perspective={perspectiveIn(params)}
       onChange={(query) => go(datasetUrl(dataset.name, 'events', query, perspectiveIn(params)))}
     >
-      <div className="page">
+      <div ref={page} className="page">
         <header className="page-title">
           <nav className="row" aria-label="Breadcrumb">
             <a href={datasetUrl(dataset.name, undefined, '', perspectiveIn(params))}>
