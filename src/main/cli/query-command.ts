@@ -46,8 +46,10 @@ export function addQueryCommand<P extends Selection>(
     .option('--explain', 'say what was read, and how long it took')
     .action((dataset: string, query: string | undefined, options: { case?: string[] }) => {
       const params = { dataset, query, ...options, ...caseParams(options.case ?? []) };
-      return withService(command, (service) =>
-        withProgress(service, (job) => run(service, { ...params, job } as P, command)),
-      );
+      return withService(command, (service) => {
+        // A script's log has no use for the progress of a query, but an export may take long enough for it.
+        if (!process.stderr.isTTY && name !== 'export') return run(service, params as P, command);
+        return withProgress(service, (job) => run(service, { ...params, job } as P, command));
+      });
     });
 }
