@@ -38,6 +38,11 @@ export function shortHex(hex: string): string {
   return hex.length > 14 ? `${hex.slice(0, 8)}…${hex.slice(-4)}` : hex;
 }
 
+export function caseTitle(id: string): string {
+  if (/^case\b/i.test(id)) return id;
+  return `Case ${/^0x[\da-f]{40,}$/i.test(id) ? shortHex(id) : id}`;
+}
+
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

@@ -46,8 +46,8 @@ describe.skipIf(!hasChromium)('a local chain, while scripts run', () => {
     await pressByKeyboard(page.getByRole('link', { name: 'Map', exact: true }));
     await page.keyboard.press('p');
     await chooseByKeyboard(page, 'Case', 'Sender');
-    await chooseByKeyboard(page, 'Activity', 'Contract');
     await page.keyboard.press('Escape');
+    await pressByKeyboard(page.getByRole('button', { name: 'By contract' }));
     const shapeNamed = (name: RegExp) => page.getByRole('figure').getByRole('button', { name });
     await shapeNamed(/^Vault → Router\D+1$/).waitFor({ state: 'attached' });
 

@@ -16,6 +16,9 @@ export interface Asking {
   explanation?: Explanation;
 }
 
+/** In a query's `meta`: whether its answer should stay as it is, though its dataset has become this. */
+export type Hold = (dataset: DatasetSummary) => boolean;
+
 const askings = new WeakMap<object, Asking>();
 let revisions = new Map<string, string>();
 
@@ -28,7 +31,7 @@ export function answerKey({ name, kind }: DatasetSummary, ...question: unknown[]
   return [...ANSWERS, name, kind, ...question];
 }
 
-export function isOutdated(query: { queryKey: QueryKey }): boolean {
+function isOutdated(query: { queryKey: QueryKey }): boolean {
   return askings.get(query)?.revision !== revisions.get(query.queryKey[1] as string);
 }
 
@@ -51,19 +54,22 @@ export async function ask<T extends object>(
 }
 
 /** A slow answer rests for as long as it took, so that a live source never keeps the engine busy with one view. */
-function isDue(query: Query): boolean {
+function isDue(query: Query, dataset: DatasetSummary): boolean {
   const { fetchStatus, dataUpdatedAt, errorUpdatedAt, error } = query.state;
-  if (fetchStatus !== 'idle' || !isOutdated(query) || hasCode(error, 'CANCELLED') || query.meta?.held)
-    return false;
+  if (fetchStatus !== 'idle' || !isOutdated(query) || hasCode(error, 'CANCELLED')) return false;
+  if ((query.meta?.hold as Hold | undefined)?.(dataset)) return false;
   const endedAt = Math.max(dataUpdatedAt, errorUpdatedAt);
   return Date.now() - endedAt >= endedAt - (askings.get(query)?.startedAt ?? endedAt);
 }
 
 export function followRevisions(datasets: DatasetSummary[]): void {
   revisions = new Map(datasets.map(({ name, revision }) => [name, revision]));
-  void queryClient.refetchQueries({
-    queryKey: ANSWERS,
-    type: 'active',
-    predicate: (query) => revisions.has(query.queryKey[1] as string) && isDue(query),
-  });
+  for (const dataset of datasets) {
+    const queryKey = answerKey(dataset);
+    void queryClient.refetchQueries({
+      queryKey,
+      type: 'active',
+      predicate: (query) => isDue(query, dataset),
+    });
+  }
 }

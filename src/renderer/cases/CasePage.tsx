@@ -3,7 +3,7 @@ import { termText } from '../../shared/query/filter';
 import type { DatasetSummary } from '../../shared/replies';
 import { useSelected } from '../api/use-reply';
 import { useEventPages } from '../events/use-event-pages';
-import { plural, shortHex } from '../format';
+import { caseTitle, plural } from '../format';
 import { RecordPage } from '../pages/RecordPage';
 import { datasetUrl, perspectiveIn, useRoute } from '../routes';
 import { formatDuration } from '../time';
@@ -43,7 +43,7 @@ export function CasePage({ dataset, id }: { dataset: DatasetSummary; id: string 
     </>
   );
   return (
-    <RecordPage title={`Case ${dataset.kind === 'log' ? id : shortHex(id)}`} tools={tools}>
+    <RecordPage title={caseTitle(id)} tools={tools}>
       <Answer query={pages}>
         {() =>
           events.length ? (

@@ -1,8 +1,9 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useSelected } from '../api/use-reply';
 import { NoEvents } from '../dataset/NoEvents';
 import { caseNoun, type Selection } from '../dataset/selection';
 import { plural } from '../format';
+import { useViewParam } from '../routes';
 import { Answer } from '../ui/Answer';
 import { Pager } from '../ui/Pager';
 import { useOffset } from '../ui/use-offset';
@@ -11,13 +12,17 @@ import { CaseTable, type Order } from './CaseTable';
 import './cases.css';
 
 const PAGE = 100;
+const SORTS: Order['sort'][] = ['duration', 'start', 'events'];
 
 export default function CasesView(selection: Selection): ReactNode {
   const noun = caseNoun(selection);
-  const [order, setOrder] = useState<Order>({
-    sort: noun === 'transaction' ? 'events' : 'duration',
-    ascending: false,
-  });
+  // In the route, as `start` or `start-ascending`, it is still there on coming back from a case.
+  const [sorting = '', setSorting] = useViewParam('sort');
+  const order: Order = {
+    sort: SORTS.find((sort) => sorting.startsWith(sort)) ?? (noun === 'transaction' ? 'events' : 'duration'),
+    ascending: sorting.endsWith('-ascending'),
+  };
+  const setOrder = ({ sort, ascending }: Order) => setSorting(ascending ? `${sort}-ascending` : sort);
   const [offset, turnTo] = useOffset(selection.query, selection.perspective, order);
   return (
     <Answer query={useSelected('cases', selection, { ...order, offset, limit: PAGE })}>

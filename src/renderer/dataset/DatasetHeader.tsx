@@ -47,7 +47,7 @@ export function DatasetHeader({
         <div className="row end">
           {children}
           {dataset.kind !== 'log' && <AnnotationButtons dataset={dataset} />}
-          <UndoButton dataset={dataset} iconOnly />
+          {!dataset.bucket?.isAttached && <UndoButton dataset={dataset} iconOnly />}
           <IconButton icon={Settings} label="Dataset settings" onClick={() => setInSettings(true)} />
         </div>
       </header>

@@ -6,6 +6,7 @@ import { ExportMenu } from '../export/ExportMenu';
 import { FilterBar } from '../filter/FilterBar';
 import { SavedViewsMenu } from '../filter/SavedViewsMenu';
 import { formatCount, plural } from '../format';
+import { ActivitySwitch } from '../perspective/ActivitySwitch';
 import { FoldOffer } from '../perspective/FoldOffer';
 import { OmittedNotice } from '../perspective/OmittedNotice';
 import { PerspectiveMenu } from '../perspective/PerspectiveMenu';
@@ -74,6 +75,9 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
                 );
               })}
             </nav>
+            {dataset.kind !== 'log' && byCase && tab !== 'cases' && (
+              <ActivitySwitch perspective={perspective} onChange={setPerspective} />
+            )}
             <output aria-label="Matching events" aria-busy={count.isPlaceholderData}>
               {counted && query && <strong>{formatCount(counted.count)} of </strong>}
               {counted && plural(query ? dataset.events : counted.count, 'event')}

@@ -1,10 +1,12 @@
-import { Settings, Trash2 } from 'lucide-react';
+import { Cloud, Settings, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
 import { formatBytes, formatCount, formatShare, plural } from '../format';
 import { datasetUrl } from '../routes';
+import { BucketDialog } from '../store/BucketDialog';
 import { Field } from '../ui/Field';
 import { IconButton } from '../ui/IconButton';
+import { Notice } from '../ui/Notice';
 import { DatasetName } from '../values/DatasetName';
 import { DaySpan } from '../values/DaySpan';
 import { KindName } from '../values/KindName';
@@ -13,10 +15,15 @@ import { DeleteDialog } from './DeleteDialog';
 import { describeRetention, RetentionDialog } from './RetentionDialog';
 import { SettingsDialog } from './SettingsDialog';
 
-const DIALOGS = { settings: SettingsDialog, retention: RetentionDialog, delete: DeleteDialog };
+const DIALOGS = {
+  settings: SettingsDialog,
+  retention: RetentionDialog,
+  bucket: BucketDialog,
+  delete: DeleteDialog,
+};
 
 export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode {
-  const { name, events, blocks, transactions, bytes, indexed, indexing, keepsEvents } = dataset;
+  const { name, events, blocks, transactions, bytes, indexed, indexing, keepsEvents, bucket } = dataset;
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
   const OpenDialog = dialog && DIALOGS[dialog];
   return (
@@ -32,6 +39,9 @@ export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode
           {dataset.firstTime && <DaySpan dataset={dataset} />}
         </p>
         <div className="row tight end">
+          {!bucket?.isAttached && (
+            <IconButton icon={Cloud} label={`Bucket of ${name}`} onClick={() => setDialog('bucket')} />
+          )}
           <IconButton icon={Settings} label={`Settings of ${name}`} onClick={() => setDialog('settings')} />
           <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setDialog('delete')} />
         </div>
@@ -67,15 +77,25 @@ export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode
           {keepsEvents && events > 0 && <small>{formatBytes(bytes / events)} an event</small>}
         </Field>
         <Field name="Keeps">
-          {keepsEvents ? (
+          {keepsEvents && !bucket?.isAttached ? (
             <button className="link" title="Change what it keeps" onClick={() => setDialog('retention')}>
               {describeRetention(dataset.retention)}
             </button>
+          ) : bucket?.isAttached ? (
+            'Read-only'
           ) : (
             'Counters only'
           )}
         </Field>
       </dl>
+      {bucket && (
+        <p className="view-note ellipsis">
+          {bucket.isAttached
+            ? `Attached from ${bucket.url}`
+            : `${formatBytes(bucket.uploadedBytes)} of ${formatBytes(bucket.bytes)} uploaded to ${bucket.url}`}
+        </p>
+      )}
+      {bucket?.error && <Notice tone="error">{bucket.error}</Notice>}
       {OpenDialog && <OpenDialog dataset={dataset} onClose={() => setDialog(undefined)} />}
     </section>
   );

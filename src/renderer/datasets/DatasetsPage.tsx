@@ -5,6 +5,7 @@ import { useTitle } from '../shell/use-title';
 import { SourcesPanel } from '../sources/SourcesPanel';
 import { DemoButton } from '../welcome/DemoButton';
 import { DatasetCard } from './DatasetCard';
+import { StoreButtons } from './StoreButtons';
 import './datasets.css';
 
 export function DatasetsPage({ datasets }: { datasets: DatasetSummary[] }): ReactNode {
@@ -21,9 +22,12 @@ export function DatasetsPage({ datasets }: { datasets: DatasetSummary[] }): Reac
             )}
           </span>
           <span>{formatBytes(sum(datasets, ({ bytes }) => bytes))}</span>
-          <span>Drop files on the window to add more</span>
+          <span className="when-wide">Drop files on the window to add more</span>
         </p>
-        <div className="row end">{!datasets.some(({ generated }) => generated) && <DemoButton />}</div>
+        <div className="row end">
+          {!datasets.some(({ generated }) => generated) && <DemoButton />}
+          <StoreButtons />
+        </div>
       </header>
       <SourcesPanel />
       {datasets.map((dataset) => (

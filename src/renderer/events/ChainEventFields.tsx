@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useAnnotations } from '../annotations/AnnotationsProvider';
 import { Field } from '../ui/Field';
 import { Address } from '../values/Address';
 import { Argument } from '../values/Argument';
@@ -19,6 +20,7 @@ interface Props {
 }
 
 export function ChainEventFields({ dataset, event, id }: Props): ReactNode {
+  const { openAbis } = useAnnotations();
   const { blockNumber, transactionIndex, transactionHash } = event;
   return (
     <>
@@ -52,6 +54,14 @@ export function ChainEventFields({ dataset, event, id }: Props): ReactNode {
             </Field>
           ))}
       </dl>
+      {'topics' in event && event.topics.length > 0 && !event.args && (
+        <p className="muted">
+          No ABI fits this event.{' '}
+          <button className="link" onClick={openAbis}>
+            Add one
+          </button>
+        </p>
+      )}
       <details open={argumentNames(event).length === 0}>
         <summary className="muted">Raw</summary>
         <RawFields event={event} />

@@ -30,8 +30,9 @@ export function EventList({ within, whenEmpty, ...selection }: Props): ReactNode
 
   // New events would push the rows away from under someone who has scrolled down, so they wait.
   const [left, setLeft] = useState<{ listId: string; dataset: DatasetSummary }>();
-  const held = !oldestFirst && left?.listId === listId && onlyGrew(left.dataset, dataset);
-  const pages = useEventPages(selection, oldestFirst, held);
+  const hold = (now: DatasetSummary) =>
+    !oldestFirst && left?.listId === listId && onlyGrew(left.dataset, now);
+  const pages = useEventPages(selection, oldestFirst, hold);
   const { events } = pages;
 
   // Columns are sized by a full first page, and then stay put while a live source replaces its events.
@@ -69,7 +70,7 @@ export function EventList({ within, whenEmpty, ...selection }: Props): ReactNode
               events={events}
               listId={listId}
               complete={!pages.query.hasNextPage}
-              held={held}
+              held={hold(dataset)}
               onNearEnd={pages.loadMore}
               onScrolled={onScrolled}
               oldestFirst={oldestFirst}

@@ -10,6 +10,9 @@ const SPARE_COLUMNS = 1;
 const HEX_CHARACTERS = 15;
 const CHARACTER_WIDTH = 7.4;
 
+/** In a narrow table the column ends at the edge, where its ellipsis can be seen. */
+const ARGUMENTS_WIDTH = 'minmax(clamp(200px, 100cqw - 460px, 440px), 1fr)';
+
 export type Within = 'block' | 'transaction';
 
 /** The event table's columns. The first heading is that of the order. */
@@ -63,7 +66,7 @@ function chainColumns(sample: Event[], within?: Within): Columns {
     within ? ['Index', '72px'] : ['Time', '166px'],
     ['Event', widthFor(['x'.repeat(11), ...sample.map(({ label }) => label)], 160)],
     ['Contract', '134px'],
-    ...(args.length > 0 ? args : [['Arguments', 'minmax(440px, 1fr)'] as Column]),
+    ...(args.length > 0 ? args : [['Arguments', ARGUMENTS_WIDTH] as Column]),
   ];
   if (within !== 'transaction') columns.push(['Transaction', '132px']);
   if (!within) columns.push(['Block', '108px']);

@@ -7,7 +7,7 @@ import {
 import { useEffect, useMemo } from 'react';
 import { hasCode } from '../../shared/errors';
 import type { Event, Replies } from '../../shared/replies';
-import { answerKey, ask, untilOutdated } from '../api/answers';
+import { answerKey, ask, untilOutdated, type Hold } from '../api/answers';
 import { call } from '../api/client';
 import { queryClient } from '../api/query-client';
 import { paramsOf, type Selection } from '../dataset/selection';
@@ -25,8 +25,7 @@ export interface EventPages {
   dropLaterPages: () => void;
 }
 
-/** While `held`, what is loaded stays as it is, whatever the dataset gains. */
-export function useEventPages(selection: Selection, oldestFirst: boolean, held = false): EventPages {
+export function useEventPages(selection: Selection, oldestFirst: boolean, hold?: Hold): EventPages {
   const params = { ...paramsOf(selection), oldestFirst, limit: PAGE, explain: true };
   const queryKey = answerKey(selection.dataset, 'pages', params);
   const query = useInfiniteQuery({
@@ -37,7 +36,7 @@ export function useEventPages(selection: Selection, oldestFirst: boolean, held =
     getNextPageParam: (page) => page.next,
     staleTime: untilOutdated,
     placeholderData: keepPreviousData,
-    meta: { held },
+    meta: { hold },
   });
   const { data, error, isFetching, hasNextPage, fetchNextPage, refetch } = query;
 

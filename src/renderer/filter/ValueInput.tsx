@@ -39,7 +39,7 @@ export function ValueInput({ selection, label, choice, value, onChange }: Props)
           required
           placeholder={PLACEHOLDERS[choice.holds]}
           value={value}
-          suggestions={suggestions.filter((one) => one.value !== value)}
+          suggestions={suggestions.some((one) => one.value === value) ? [] : suggestions}
           onChange={onChange}
           onPick={(picked) => onChange(picked.value)}
         />

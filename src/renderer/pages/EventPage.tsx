@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
-import { useSelected } from '../api/use-reply';
+import type { Event } from '../../shared/replies';
+import { useReply, useSelected } from '../api/use-reply';
 import { EventFields } from '../events/EventFields';
-import { isLogEvent, queryOfEvent } from '../events/event-kinds';
+import { isLogEvent, queryOfEvent, type ChainEvent } from '../events/event-kinds';
+import { caseTitle } from '../format';
 import { caseUrl, transactionUrl } from '../routes';
 import { Answer } from '../ui/Answer';
-import { CopyButton } from '../values/CopyButton';
+import { FilterIcon } from '../values/FilterIcon';
 import { useDataset } from '../values/DatasetScope';
-import type { Event } from '../../shared/replies';
+import { TransactionEvents } from './OwnEvents';
 import { RecordPage } from './RecordPage';
 import { NotStored } from './Stored';
 import { BlockCrumb } from './TransactionPage';
@@ -20,14 +22,17 @@ export function EventPage({ id }: { id: string }): ReactNode {
     <RecordPage
       title={event ? `Event ${event.label}` : 'Event'}
       within={event && crumbsOf(dataset.name, event)}
-      tools={<CopyButton text={id} what="event id" />}
+      tools={event && <FilterIcon field="type" value={event.type} />}
     >
       <Answer query={reply}>
         {() =>
           event ? (
-            <section className="card padded event-page" aria-label="Event details">
-              <EventFields selection={selection} event={event} />
-            </section>
+            <>
+              <section className="card padded event-page" aria-label="Event details">
+                <EventFields selection={selection} event={event} />
+              </section>
+              {!isLogEvent(event) && <Siblings event={event} />}
+            </>
           ) : (
             <NotStored what={`Event ${id}`} />
           )
@@ -37,11 +42,17 @@ export function EventPage({ id }: { id: string }): ReactNode {
   );
 }
 
+function Siblings({ event: { blockNumber, transactionIndex } }: { event: ChainEvent }): ReactNode {
+  const transaction = useReply('transaction', useDataset(), { blockNumber, transactionIndex }).data
+    ?.transaction;
+  return transaction && transaction.events > 1 && <TransactionEvents transaction={transaction} />;
+}
+
 function crumbsOf(dataset: string, event: Event): ReactNode[] {
   if (isLogEvent(event)) {
     return [
       <a key="case" href={caseUrl(dataset, event.case, {}, event.id)}>
-        Case {event.case}
+        {caseTitle(event.case)}
       </a>,
     ];
   }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Replies } from '../../shared/replies';
 import { EventList } from '../events/EventList';
 import { formatCount } from '../format';
 import { datasetUrl } from '../routes';
@@ -8,6 +9,17 @@ interface Props {
   of: 'block' | 'transaction';
   query: string;
   count: number;
+}
+
+export function TransactionEvents({
+  transaction,
+}: {
+  transaction: Replies['transaction']['transaction'];
+}): ReactNode {
+  const { blockNumber, transactionIndex, events } = transaction;
+  return (
+    <OwnEvents of="transaction" query={`block:${blockNumber} txIndex:${transactionIndex}`} count={events} />
+  );
 }
 
 export function OwnEvents({ of, query, count }: Props): ReactNode {

@@ -7,7 +7,7 @@ import { GapsNotice } from '../ui/GapsNotice';
 import { BlockLink } from '../values/BlockLink';
 import { useDataset } from '../values/DatasetScope';
 import { Timestamp } from '../values/Timestamp';
-import { OwnEvents } from './OwnEvents';
+import { TransactionEvents } from './OwnEvents';
 import { RecordPage } from './RecordPage';
 import { Stored } from './Stored';
 import { TransactionFields } from './TransactionFields';
@@ -47,11 +47,7 @@ export function TransactionPage({ blockNumber, transactionIndex }: Props): React
                 <Field name="Time">{block ? <Timestamp time={block.time} /> : ''}</Field>
               </TransactionFields>
             </section>
-            <OwnEvents
-              of="transaction"
-              query={`block:${blockNumber} txIndex:${transactionIndex}`}
-              count={transaction.events}
-            />
+            <TransactionEvents transaction={transaction} />
           </>
         )}
       </Stored>

@@ -11,6 +11,7 @@ import { Failure, Loading } from '../ui/State';
 import { TopBar } from './TopBar';
 import { useCurrentDataset } from './use-current-dataset';
 import { Views } from './Views';
+import { Warning } from './Warning';
 import './shell.css';
 
 export function App(): ReactNode {
@@ -23,6 +24,7 @@ export function App(): ReactNode {
           <SearchProvider>
             <TopBar />
             {error && datasets && <Notice tone="error">{error.message}</Notice>}
+            <Warning />
             <main>
               {!datasets && (error ? <Failure error={error} retry={refetch} /> : <Loading />)}
               <ErrorBoundary resetKey={path}>{datasets && <Views datasets={datasets} />}</ErrorBoundary>

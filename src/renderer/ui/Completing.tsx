@@ -90,7 +90,7 @@ export function Completing<S extends Suggestion>(props: Props<S>): ReactNode {
             }}
           >
             <span className="ellipsis">{suggestion.title}</span>{' '}
-            <span className="muted ellipsis">{suggestion.hint}</span>
+            <span className="muted nowrap">{suggestion.hint}</span>
           </li>
         ))}
       </ul>

@@ -1,5 +1,6 @@
 import { FlaskConical, Import, Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { StoreButtons } from '../datasets/StoreButtons';
 import { useOpenImport } from '../import/ImportProvider';
 import { FollowButton } from '../sources/FollowButton';
 import { SourcesPanel } from '../sources/SourcesPanel';
@@ -44,6 +45,9 @@ export function WelcomePage(): ReactNode {
           </p>
           <DemoButton />
         </section>
+      </div>
+      <div className="row store-buttons">
+        <StoreButtons />
       </div>
       <SourcesPanel />
     </div>

@@ -1,0 +1,21 @@
+import { CloudDownload, SlidersHorizontal } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { BucketDialog } from '../store/BucketDialog';
+import { StoreSettingsDialog } from '../store/StoreSettingsDialog';
+
+export function StoreButtons(): ReactNode {
+  const [dialog, setDialog] = useState<'attach' | 'settings'>();
+  const close = () => setDialog(undefined);
+  return (
+    <>
+      <button className="button" title="Attach from a bucket" onClick={() => setDialog('attach')}>
+        <CloudDownload /> <span className="when-wide">Attach from a bucket</span>
+      </button>
+      <button className="button" onClick={() => setDialog('settings')}>
+        <SlidersHorizontal /> Store settings
+      </button>
+      {dialog === 'attach' && <BucketDialog onClose={close} />}
+      {dialog === 'settings' && <StoreSettingsDialog onClose={close} />}
+    </>
+  );
+}
