@@ -3,12 +3,14 @@ import { tell } from './output';
 import { CLEAR_LINE } from './progress';
 import { progressLine } from './source-views';
 
-const LOG_EVERY_MS = 5000;
+const FIRST_PAUSE_MS = 250;
+const LAST_PAUSE_MS = 10_000;
 
-/** Progress on stderr. A terminal gets one line that changes; a log gets a new one now and then. */
+/** Progress on stderr. A terminal gets one line that changes; a log gets new ones, ever more rarely. */
 export class FollowDisplay {
   private line = '';
-  private shownAt = -Infinity;
+  private dueAt = 0;
+  private pauseMs = FIRST_PAUSE_MS;
 
   constructor(private last: SourceStatus) {}
 
@@ -18,13 +20,14 @@ export class FollowDisplay {
       tell(news);
     }
     const line = progressLine(status);
-    const isDue = status.state !== this.last.state || Date.now() - this.shownAt >= LOG_EVERY_MS;
+    const isDue = status.state !== this.last.state || Date.now() >= this.dueAt;
     this.last = status;
     if (process.stderr.isTTY) {
       process.stderr.write(CLEAR_LINE + line);
     } else if (isDue && line !== this.line) {
       tell((this.line = line));
-      this.shownAt = Date.now();
+      this.dueAt = Date.now() + this.pauseMs;
+      this.pauseMs = Math.min(this.pauseMs * 2, LAST_PAUSE_MS);
     }
   }
 
