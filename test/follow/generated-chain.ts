@@ -8,8 +8,8 @@ export const OTHER = address(0xb);
 /** A chain that is computed, so that it can be long. Every `spacing`th block has a transaction with logs. */
 export class GeneratedChain {
   finalized?: number;
-  /** The blocks from here on are of a second branch. */
-  forkedFrom = Infinity;
+  /** The first block of each branch. A later one replaces the earlier from there on. */
+  private readonly branches = [0];
 
   constructor(
     public head: number,
@@ -17,8 +17,23 @@ export class GeneratedChain {
     private readonly logsPerBlock = 2,
   ) {}
 
-  hashOf = (number: number) => word((number >= this.forkedFrom ? 2 ** 41 : 2 ** 40) + number);
-  private numberOf = (hash: string) => Number(BigInt(hash) % 2n ** 40n);
+  fork(from: number, head: number) {
+    this.branches.push(from);
+    this.head = head;
+    return this;
+  }
+
+  private branchOf = (number: number) => this.branches.findLastIndex((from) => from <= number);
+  private isBusy = (number: number) => (number + this.branchOf(number) * 3) % this.spacing === 1;
+  hashOf = (number: number) => word((this.branchOf(number) + 1) * 2 ** 40 + number);
+
+  /** Of the block or transaction with this hash. */
+  private numberOf(hash: string) {
+    const number = Number(BigInt(hash) % 2n ** 40n);
+    if (number > this.head || this.hashOf(number).slice(3) !== hash.slice(3))
+      throw new Error('unknown block');
+    return number;
+  }
 
   header = (number: number) => ({
     number: hex(number),
@@ -29,9 +44,7 @@ export class GeneratedChain {
 
   transactions(number: number) {
     const hash = this.hashOf(number).replace('0x0', '0xf');
-    return number % this.spacing === 1
-      ? [{ hash, transactionIndex: '0x0', from: address(1), to: TOKEN }]
-      : [];
+    return this.isBusy(number) ? [{ hash, transactionIndex: '0x0', from: address(1), to: TOKEN }] : [];
   }
 
   logsOf(number: number) {
@@ -53,11 +66,11 @@ export class GeneratedChain {
   logs(addresses?: string[], from = 0, to = this.head) {
     const logs = [];
     for (let number = from; number <= to; number++)
-      if (number % this.spacing === 1) logs.push(...this.logsOf(number));
+      if (this.isBusy(number)) logs.push(...this.logsOf(number));
     return logs.filter((log) => !addresses || addresses.includes(log.address));
   }
 
-  private receipts(number: number) {
+  receipts(number: number) {
     return this.transactions(number).map(({ hash, ...rest }) => ({
       ...rest,
       transactionHash: hash,
@@ -75,7 +88,7 @@ export class GeneratedChain {
       const ends = first.blockHash
         ? times(2, () => this.numberOf(first.blockHash))
         : [first.fromBlock, first.toBlock];
-      return this.logs(first.address, ...ends.map(Number));
+      return this.logs(first.address, Number(ends[0]), Math.min(Number(ends[1]), this.head));
     }
     if (method !== 'eth_getBlockByNumber') throw noSuchMethod(method);
     const number = first === 'latest' ? this.head : Number(first === 'finalized' ? this.finalized : first);

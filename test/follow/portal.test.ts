@@ -20,10 +20,7 @@ import {
 } from './support';
 
 /** Each reply scans at most `budget` blocks. `intercept` may answer a stream query itself, given its lines. */
-async function servePortal(
-  chain: GeneratedChain,
-  { budget = 25, start = 0, intercept = (..._) => undefined } = {},
-) {
+async function servePortal(chain: GeneratedChain, { budget = 25, start = 0, intercept = null } = {}) {
   const idOf = (number: number) => ({ number, hash: chain.hashOf(number) });
   const base = await serve(({ url }, query, reply) => {
     if (url === '/datasets/test/head') return reply.end(JSON.stringify(idOf(chain.head)));
@@ -59,7 +56,7 @@ async function servePortal(
       };
       return includeAllBlocks || matched.length > 0 || number === last ? `${JSON.stringify(line)}\n` : [];
     });
-    if (logs && intercept(reply, lines)) return;
+    if (logs && intercept?.(reply, lines)) return;
     reply.setHeader('content-encoding', 'gzip');
     if (chain.finalized !== undefined) {
       reply.setHeader('x-sqd-finalized-head-number', chain.finalized);
@@ -98,8 +95,8 @@ describe.each([[undefined], [[TOKEN]]])('a portal, contracts %j', (addresses) =>
     await followTo(store, url, 150, { addresses });
     await expectLogs(store, chain.logs(addresses));
     expect(await gapsOf(store, `${query} block:0..150`)).toEqual([]);
-    if (!addresses) expect(versionOf(store).complete(1)).toEqual([[0, 150]]);
-    if (!addresses) expect(versionOf(store).record.facts).toEqual({ 'chain id': '137' });
+    expect(versionOf(store).complete(1)).toEqual(addresses ? [] : [[0, 150]]);
+    expect(versionOf(store).record.facts).toEqual(addresses ? {} : { 'chain id': '137' });
   });
 
   test.each([
@@ -113,7 +110,7 @@ describe.each([[undefined], [[TOKEN]]])('a portal, contracts %j', (addresses) =>
     const run = follow(store, `${await servePortal(chain)}/stream`, { addresses });
     const orphan = chain.header(150);
     await reach(store, run, orphan);
-    Object.assign(chain, { forkedFrom, head });
+    chain.fork(forkedFrom, head);
     await reach(store, run, chain.header(head));
     await expectLogs(store, chain.logs(addresses));
     expect(await resolves(store, orphan.hash)).toBe(false);
@@ -129,7 +126,7 @@ describe.each([[undefined], [[TOKEN]]])('a portal, contracts %j', (addresses) =>
     await reach(store, run, chain.header(21));
     expect(versionOf(store).record.finalized).toEqual({ number: 15, hash: chain.hashOf(15) });
     const logs = chain.logs(addresses);
-    Object.assign(chain, { head: 22, forkedFrom: 14 });
+    chain.fork(14, 22);
     expect(await failureOf(run)).toMatchObject({ code: 'FORK' });
     await expectLogs(store, logs);
   });
@@ -179,6 +176,7 @@ test('one Wakeline follows another across a fork, by its stream and as a node, a
     await expectLogs(store, await anvil.logs({ address: addresses }));
     expect(await resolves(store, orphan.hash)).toBe(false);
     expect(versionOf(store).record.facts).toEqual({ 'chain id': '31337' });
-    if (!addresses) expect(await details(store)).toEqual(await details(first));
   }
+  for (const { store } of followers.filter(({ addresses }) => !addresses))
+    expect(await details(store)).toEqual(await details(first));
 });

@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Endpoint } from '../../src/main/sources/chain/endpoint';
 import { Rpc } from '../../src/main/sources/chain/rpc';
 import { hex } from '../support/anvil';
@@ -87,6 +87,18 @@ describe('limits on eth_getLogs', () => {
     await expectWhole(chain, url, [TOKEN]);
   });
 
+  test('a reply of more than 16 MiB is dropped, and its range narrowed', async () => {
+    const chain = new GeneratedChain(200);
+    const given = [];
+    const url = await serveRpc(chain.answer, (_, body, reply) => {
+      const span = body.length === 2 && body[1].method === 'eth_getLogs' ? spanOf(body[1].params[0]) : 0;
+      if (span > 60) return reply.end(' '.repeat(17 * 2 ** 20));
+      given.push(span);
+    });
+    await expectWhole(chain, url, [TOKEN]);
+    expect(Math.max(...given)).toBe(50);
+  });
+
   test('a block with more logs than one call may return is read from its receipts', async () => {
     const chain = new GeneratedChain(100, 30, 12);
     const url = await serveRpc((method, params) => {
@@ -108,7 +120,7 @@ describe('limits on eth_getLogs', () => {
       const result = chain.answer(method, params);
       if (method === 'eth_getBlockByNumber') headers.add(Number(params[0]));
       return method === 'eth_getLogs' && isUndated
-        ? result.map(({ blockTimestamp: _, ...log }) => log)
+        ? result.map((log) => ({ ...log, blockTimestamp: undefined }))
         : result;
     });
     await expectWhole(chain, url, [TOKEN]);
@@ -145,10 +157,10 @@ describe('receipts', () => {
 
   test('of another branch are not stored with the block', async () => {
     const chain = new GeneratedChain(3);
-    let stale = Object.assign(new GeneratedChain(3), { forkedFrom: 1 });
+    let stale = new GeneratedChain(3).fork(1, 3);
     const url = await serveRpc((method, params) => {
       if (method !== 'eth_getBlockReceipts') return chain.answer(method, params);
-      const result = stale.answer(method, params);
+      const result = stale.receipts(1);
       stale = chain;
       return result;
     });
@@ -228,6 +240,15 @@ describe('rates and failures', () => {
     await expectWhole(chain, url);
   });
 
+  test('an internal error for one call in ten', async () => {
+    let calls = 0;
+    const url = await serveRpc((method, params) => {
+      if (++calls % 10 === 0) throw new Refusal('internal error', -32603);
+      return chain.answer(method, params);
+    });
+    await expectWhole(chain, url);
+  });
+
   test('a rate that is counted in calls, and is lower than a batch', async () => {
     let allowance = 0;
     const url = await serveRpc(
@@ -255,13 +276,10 @@ describe('rates and failures', () => {
   test('a batch that gets no answer in time is split, and a single call fails', async () => {
     const url = await serveRpc(chain.answer, (_, body) => body.length > 2 || body.method === 'silent');
     const rpc = new Rpc(
-      new Endpoint(url, { signal: new AbortController().signal, warn() {}, silenceMs: 400 }),
+      new Endpoint(url, { signal: new AbortController().signal, warn() {}, silenceMs: 1000 }),
     );
-    await vi.waitFor(
-      async () => expect(await rpc.settle(times(4, () => ['eth_chainId']))).toEqual(times(4, () => '0x89')),
-      20_000,
-    );
-    await expect(rpc.settleOne('silent')).rejects.toThrow('sent nothing for 0.4 seconds');
+    expect(await rpc.settle(times(4, () => ['eth_chainId']))).toEqual(times(4, () => '0x89'));
+    await expect(rpc.settleOne('silent')).rejects.toThrow('sent nothing for 1 s');
   });
 
   test('stopping does not wait for a server that hangs', async () => {

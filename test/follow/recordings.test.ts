@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { hasSharedData, sharedData } from '../support/shared-data';
 import {
   expectLogs,
@@ -11,7 +11,6 @@ import {
   reach,
   resolves,
   serveRpc,
-  until,
   versionOf,
 } from './support';
 
@@ -77,7 +76,7 @@ describe.skipIf(!hasSharedData)('recorded nodes end at their final chains', () =
       node.head = head;
       // The node never gave the logs of some branches, so nothing may be dropped for them.
       if (node.logs.has(head.hash)) await reach(store, run, head);
-      else await until(() => expect(node.asked).toContain(head.hash));
+      else await vi.waitUntil(() => node.asked.has(head.hash), { timeout: 60_000 });
     }
 
     const logs = chain.flatMap(({ block, logs }) =>

@@ -115,14 +115,14 @@ test('a restarted development chain is asked about, and contracts cannot be chos
   expect(await storedEvents(store)).toMatchObject(eventsIn(node.blocks));
 });
 
-test('one Wakeline follows the Starknet dataset of another', async () => {
+test('the Starknet dataset of another Wakeline is declined with the reason', async () => {
   const node = { blocks: extend([], 12, 1) };
   const [first, second] = [await openStore(), await openStore()];
   await followTo(first, await serveNode(node), 11);
   const door = await openHttpDoor(first.service, 'secret', 0);
   onTestFinished(() => door.close());
-  await followTo(second, `${door.url}/datasets/${DATASET}`, 11);
-  expect(await storedEvents(second)).toEqual(await storedEvents(first));
+  const { message } = await failureOf(follow(second, `${door.url}/datasets/${DATASET}`));
+  expect(message).toContain('Only EVM datasets');
 });
 
 describe.skipIf(!hasSharedData)('Sepolia', () => {

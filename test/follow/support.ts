@@ -28,8 +28,8 @@ export function follow(store: TestStore, source: string, options = {}) {
 
 export async function followTo(store: TestStore, source: string, to: number, options = {}) {
   const run = follow(store, source, { to, ...options });
-  await until(() => expect(run.isOver, run.lastError?.message).toBe(true));
-  expect(run.state, run.lastError?.message).toBe('finished');
+  await run.ended;
+  expect(run.state, `${run.lastError?.message}`).toBe('finished');
   return run;
 }
 

@@ -1,4 +1,5 @@
 import { WakelineError } from '../../../shared/errors';
+import { show } from '../evm/values';
 import { isObject } from '../files/json-document';
 import type { ChainSource } from './chain-source';
 import { Unexpected, type Endpoint } from './endpoint';
@@ -29,8 +30,8 @@ export async function connect(endpoint: Endpoint, contracts: string[]): Promise<
   throw new WakelineError('SOURCE', `${what} ${first?.message}`);
 }
 
-async function asNode(endpoint: Endpoint, contracts: string[], route = ''): Promise<ChainSource> {
-  const rpc = new Rpc(endpoint, route);
+async function asNode(endpoint: Endpoint, contracts: string[]): Promise<ChainSource> {
+  const rpc = new Rpc(endpoint);
   const errors: RpcError[] = [];
   for (const method of ['eth_chainId', 'starknet_chainId', 'eth_blockNumber']) {
     const outcome = await rpc.settleOne(method);
@@ -43,8 +44,11 @@ async function asNode(endpoint: Endpoint, contracts: string[], route = ''): Prom
 
 async function asPortal(endpoint: Endpoint, contracts: string[]): Promise<ChainSource> {
   const status = await ifServed(getJson(endpoint, 'status'));
-  // Another Wakeline streams only EVM datasets, and serves the others as a node would.
-  if (isObject(status) && status.kind === 'starknet') return asNode(endpoint, contracts, 'rpc');
+  if (isObject(status) && typeof status.kind === 'string' && status.kind !== 'evm')
+    throw new WakelineError(
+      'SOURCE',
+      `The dataset is of the kind ${show(status.kind)}. Only EVM datasets are streamed.`,
+    );
   await getJson(endpoint, 'head');
   return new Portal(endpoint, contracts);
 }

@@ -121,8 +121,7 @@ export class Endpoint {
         return await waiting;
       } catch (error) {
         signal.throwIfAborted();
-        if (request.signal.aborted)
-          throw new TooMuch(`The source sent nothing for ${silenceMs / 1000} seconds.`);
+        if (request.signal.aborted) throw new TooMuch(`The source sent nothing for ${silenceMs / 1000} s.`);
         const cause = error instanceof Error && error.cause ? error.cause : error;
         const reason = reasonOf(cause instanceof AggregateError ? cause.errors[0] : cause);
         throw new Flaky(`The connection to the source failed: ${reason}`);
@@ -179,18 +178,18 @@ function readRetryAfter(value: string | null): number | undefined {
   return Number.isNaN(ms) ? undefined : Math.min(Math.max(ms, 0), LONGEST_RETRY_AFTER_MS);
 }
 
-export async function textOf({ body }: HttpReply): Promise<string> {
+export async function textOf({ body }: HttpReply, mostBytes = MAX_REPLY_BYTES): Promise<string> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of body) {
-    if ((bytes += chunk.length) > MAX_REPLY_BYTES) throw replyTooLarge();
+    if ((bytes += chunk.length) > mostBytes) throw replyTooLarge(mostBytes);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
 }
 
-export function replyTooLarge(): TooMuch {
-  return new TooMuch(`The source's reply is larger than ${MAX_REPLY_BYTES / 2 ** 20} MiB.`);
+export function replyTooLarge(mostBytes = MAX_REPLY_BYTES): TooMuch {
+  return new TooMuch(`The source's reply is larger than ${mostBytes / 2 ** 20} MiB.`);
 }
 
 function describe(status: number, text: string): string {
@@ -215,7 +214,8 @@ export function httpError(status: number, text: string): Error {
     );
   const message = `The source answered ${answer}`;
   if (status === 413) return new TooMuch(message);
-  return status === 408 || status >= 500 ? new Flaky(message) : new Unexpected(message);
+  const isCutShort = status === 200 && /^[[{]/.test(text) && parseJson(text) === undefined;
+  return isCutShort || status === 408 || status >= 500 ? new Flaky(message) : new Unexpected(message);
 }
 
 /** The server is up, but does not speak the protocol at this URL. */

@@ -120,8 +120,8 @@ export class EvmBlocks implements Fetcher {
 }
 
 /** A header with some of its logs, in the one shape that proves nothing complete: a portal's. */
-export function filteredBlock({ transactions: _, ...header }: JsonObject, logs: JsonObject[]): JsonObject {
-  return { header, logs };
+export function filteredBlock(block: JsonObject, logs: JsonObject[]): JsonObject {
+  return { header: { ...block, transactions: undefined }, logs };
 }
 
 function transactionsOf({ json }: Block): unknown[] {

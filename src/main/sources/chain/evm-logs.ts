@@ -7,9 +7,10 @@ import { belongingTo, filteredBlock } from './evm-blocks';
 import { spanAfter, type Fetcher } from './in-order';
 import { needed, type NodeBlocks } from './node-blocks';
 import { toObjects, toQuantity } from './replies';
+import type { Call } from './rpc';
 import { RpcError } from './rpc-error';
 
-const FIRST_SPAN = 2000;
+const FIRST_SPAN = 100;
 const LARGEST_SPAN = 1_000_000;
 /** After a reply that was too large, the span does not grow for so many calls. */
 const CALLS_AT_REST = 8;
@@ -74,10 +75,11 @@ export class EvmLogs implements Fetcher {
     const [fromBlock, toBlock] = range.map(toQuantity);
     try {
       // A server that lags gives the logs that it has, and no error. In one batch, it also shows that it lags.
-      const [last, logs] = await rpc.settle([
+      const calls: Call[] = [
         dialect.call(range[1], false),
         ['eth_getLogs', { fromBlock, toBlock, address: this.addresses }],
-      ]);
+      ];
+      const [last, logs] = await rpc.settle(calls, { asksForLess: true });
       this.blocks.toBlock(last, range[1]);
       const isTooMuch = logs instanceof RpcError && ['range', 'results', undefined].includes(logs.trouble);
       return isTooMuch ? logs : toObjects(needed(logs, range[0]), 'logs');

@@ -9,6 +9,9 @@ const SUCCESSES_TO_GROW = 4;
 /** What looked like a limit may have been a passing fault. */
 const SUCCESSES_TO_DOUBT_LIMIT = 128;
 
+/** A larger reply is dropped if its request can be divided. */
+const DIVISIBLE_BYTES = 16 * 2 ** 20;
+
 export type Call = [method: string, ...params: unknown[]];
 
 /** A JSON-RPC client that finds out how large a batch the server takes. */
@@ -21,10 +24,20 @@ export class Rpc {
     private readonly route = '',
   ) {}
 
-  /** For each call its result, or its `RpcError`. */
-  async settle(calls: Call[]): Promise<unknown[]> {
+  /** For each call its result, or its `RpcError`. A caller that `asksForLess` is told when a reply is too much. */
+  async settle(calls: Call[], { asksForLess = false } = {}): Promise<unknown[]> {
     const outcomes = new Map<number, unknown>();
-    while (outcomes.size < calls.length) await this.endpoint.persist(() => this.sendSome(calls, outcomes));
+    const sendAll = async (): Promise<void> => {
+      while (outcomes.size < calls.length)
+        await this.endpoint.persist(() => this.sendSome(calls, outcomes, asksForLess));
+    };
+    await sendAll();
+    // One stray fault should not cost all the calls that came with it.
+    if (calls.length > 1 && !asksForLess) {
+      for (const [id, outcome] of outcomes)
+        if (outcome instanceof RpcError && !outcome.trouble && !outcome.isRefusal) outcomes.delete(id);
+      await sendAll();
+    }
     return calls.map((_, id) => outcomes.get(id));
   }
 
@@ -33,18 +46,19 @@ export class Rpc {
   }
 
   /** Sends one request. A call that failed only for being part of it stays open, for a smaller one. */
-  private async sendSome(calls: Call[], outcomes: Map<number, unknown>): Promise<void> {
+  private async sendSome(calls: Call[], outcomes: Map<number, unknown>, asksForLess: boolean): Promise<void> {
     const ids = [...calls.keys()].filter((id) => !outcomes.has(id)).slice(0, Math.floor(this.batchSize));
     const isBatch = ids.length > 1;
+    const divides = isBatch && !asksForLess;
     const half = Math.max(1, ids.length >> 1);
     const shrink = (): void => void (this.batchSize = Math.min(this.batchSize, half));
     let answers: Map<number, unknown>;
     try {
-      answers = await this.send(calls, ids);
+      answers = await this.send(calls, ids, isBatch || asksForLess ? DIVISIBLE_BYTES : undefined);
     } catch (error) {
       // Rates are counted in calls, so a large batch may never be let through.
-      if (isBatch && (error instanceof Overloaded || error instanceof TooMuch)) shrink();
-      if (isBatch && error instanceof TooMuch) return;
+      if (isBatch && error instanceof Overloaded) shrink();
+      if (divides && error instanceof TooMuch) return shrink();
       throw error;
     }
 
@@ -55,8 +69,7 @@ export class Rpc {
       if (answer instanceof RpcError && trouble === 'rate') overload = answer;
       else if (isBatch && (!answers.has(id) || trouble === 'batch'))
         this.batchLimit = Math.min(this.batchLimit, half);
-      // Too many logs are the range's fault, which the caller mends.
-      else if (!isBatch || trouble !== 'results' || calls[id][0] === 'eth_getLogs') outcomes.set(id, answer);
+      else if (!divides || trouble !== 'results') outcomes.set(id, answer);
     }
     if (ids.every((id) => outcomes.has(id))) this.grow();
     else if (isBatch) shrink();
@@ -69,13 +82,13 @@ export class Rpc {
   }
 
   /** By id. A batch that is refused whole gets no answers, unless it is for its rate. */
-  private async send(calls: Call[], ids: number[]): Promise<Map<number, unknown>> {
+  private async send(calls: Call[], ids: number[], mostBytes?: number): Promise<Map<number, unknown>> {
     const requests = ids.map((id) => {
       const [method, ...params] = calls[id];
       return { jsonrpc: '2.0', id: id + 1, method, params };
     });
     const reply = await this.endpoint.open(this.route, ids.length > 1 ? requests : requests[0]);
-    const text = await textOf(reply);
+    const text = await textOf(reply, mostBytes);
     const json = parseJson(text);
     const replies = [json]
       .flat()

@@ -14,7 +14,7 @@ import {
 import type { FollowContext } from '../follower';
 import { findFork, type ForkPoint } from './fork-point';
 import { checkFacts, nextPosition, POSITION, readOrigin, signOfReset, type Origin } from './origin';
-import { joined, storeLines } from './store-stretches';
+import { joined, oneAhead, storeLines } from './store-stretches';
 import { knownBlock } from './stored-blocks';
 import { WantedBlocks } from './wanted-blocks';
 
@@ -157,7 +157,7 @@ export class ChainFollower {
     const parentHash = base?.number === range[0] - 1 ? base.hash : undefined;
     const stretches = source.read(range, { head: round.head.number, parentHash });
     const replacedTo = forkFrom === undefined ? undefined : span?.[1];
-    for await (const stretch of joined(stretches, context.engine.settings.chunkBytes, replacedTo)) {
+    for await (const stretch of oneAhead(joined(stretches, context.engine.settings.chunkBytes, replacedTo))) {
       await this.store(round, stretch, forkFrom);
       forkFrom = undefined;
       this.report(round);

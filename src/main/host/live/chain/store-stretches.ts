@@ -50,6 +50,20 @@ export async function* joined(
   if (held.length > 0) yield take();
 }
 
+/** Makes the next item while the present one is being used. */
+export async function* oneAhead<T>(items: AsyncGenerator<T>): AsyncGenerator<T> {
+  try {
+    for (let next = items.next(), item = await next; !item.done; item = await next) {
+      next = items.next();
+      // It is thrown when its turn comes.
+      next.catch(() => {});
+      yield item.value;
+    }
+  } finally {
+    await items.return(undefined);
+  }
+}
+
 /** Commits JSON values that the dataset's kind can read, as one step. */
 export async function storeLines(
   engine: Engine,
