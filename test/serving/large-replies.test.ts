@@ -110,6 +110,27 @@ test.each([
   await expect.poll(async () => (await ask()).status, PATIENTLY).toBe(200);
 });
 
+test('a body of unknown length counts by its size once it has come', async () => {
+  let answer!: () => void;
+  const held = new Promise<void>((resolve) => (answer = resolve));
+  let arrived!: () => void;
+  const store = vi.spyOn(served.store.service, 'request').mockImplementation(async () => {
+    arrived();
+    await held;
+    return { result: {} };
+  });
+  const responses: ReturnType<typeof served.post>[] = [];
+  // Each would count as the 64 MiB that this route takes.
+  for (let sent = 0; sent < 12; sent++) {
+    const hasArrived = new Promise<void>((resolve) => (arrived = resolve));
+    responses.push(served.post('log', 'events', '{}', { 'transfer-encoding': 'chunked' }));
+    await Promise.race([hasArrived, responses.at(-1)]);
+  }
+  answer();
+  store.mockRestore();
+  expect((await Promise.all(responses)).map(({ status }) => status)).toEqual(Array(12).fill(200));
+});
+
 test('a stream is cut off if the store closes', async () => {
   const response = await served.begin('chain', 'stream', allLogs);
   await served.store.restart();

@@ -7,6 +7,9 @@ export const MAX_REQUESTS = 512;
 /** Over all requests in progress. */
 export const MAX_HELD_BYTES = 512 * 2 ** 20;
 
+/** So much of a body may have come with its headers. */
+const SOCKET_READ_BYTES = 64 * 1024;
+
 /** What its body can come to in memory. A longer one is refused, or goes to a file as it arrives. */
 function weightOf(request: FastifyRequest): number {
   const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;
@@ -19,7 +22,7 @@ export function limitWork(app: FastifyInstance): void {
   let requests = 0;
   let heldBytes = 0;
   app.addHook('onRequest', (request, reply, done) => {
-    const weight = weightOf(request);
+    let weight = weightOf(request);
     if (requests >= MAX_REQUESTS || heldBytes + weight > MAX_HELD_BYTES) {
       const limit =
         requests >= MAX_REQUESTS ? `${MAX_REQUESTS} requests` : `${MAX_HELD_BYTES / 2 ** 20} MiB of bodies`;
@@ -30,9 +33,18 @@ export function limitWork(app: FastifyInstance): void {
     }
     requests++;
     heldBytes += weight;
+    const lighten = (most: number): void => {
+      heldBytes -= Math.max(0, weight - most);
+      weight = Math.min(weight, most);
+    };
+    if (request.headers['transfer-encoding']) {
+      const { socket } = request.raw;
+      const start = socket.bytesRead - SOCKET_READ_BYTES;
+      request.raw.once('end', () => lighten(socket.bytesRead - start));
+    }
     reply.raw.once('close', () => {
       requests--;
-      heldBytes -= weight;
+      lighten(0);
     });
     done();
   });

@@ -17,6 +17,8 @@ interface Operation {
   /** Schemas by content type. */
   takes?: Record<string, object>;
   gives: Record<string, object>;
+  /** Optional parameters in the URL. */
+  options?: string[];
   otherReplies?: Record<number, object>;
 }
 
@@ -129,6 +131,7 @@ function routes(replies: ReplySchemas): Record<string, Operation> {
     'post /datasets/{dataset}/events': {
       summary: 'Appends events to a log, all or none',
       takes: { 'application/x-ndjson': text },
+      options: Object.keys(requests.append.entries).filter((name) => !['dataset', 'lines'].includes(name)),
       gives: json(replies.properties.append),
     },
     'post /uploads': {
@@ -153,19 +156,24 @@ function routes(replies: ReplySchemas): Record<string, Operation> {
 
 export function describeDoor(replies: ReplySchemas): object {
   const paths: Record<string, Record<string, object>> = {};
-  for (const [route, { summary, takes, gives, otherReplies }] of Object.entries(routes(replies))) {
+  for (const [route, { summary, takes, gives, options = [], otherReplies }] of Object.entries(
+    routes(replies),
+  )) {
     const [verb, path] = route.split(' ');
     (paths[path] ??= {})[verb] = {
       operationId: route
         .replace(/^post \/api\/|\/datasets|\/\{\w+\}/g, '')
         .replace(/\W+(\w)/g, (_, letter: string) => letter.toUpperCase()),
       summary,
-      parameters: Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => ({
-        name,
-        in: 'path',
-        required: true,
-        schema: text,
-      })),
+      parameters: [
+        ...Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => ({
+          name,
+          in: 'path',
+          required: true,
+          schema: text,
+        })),
+        ...options.map((name) => ({ name, in: 'query', schema: text })),
+      ],
       requestBody: takes && { required: true, content: content(takes) },
       responses: {
         200: { description: 'Done.', content: content(gives) },
