@@ -1,27 +1,12 @@
-import type { FastifyInstance, FastifyReply } from 'fastify';
-import { reasonOf, unwrap, WakelineError, type ErrorCode } from '../../shared/errors';
+import type { FastifyInstance } from 'fastify';
+import { unwrap, WakelineError, type ErrorCode } from '../../shared/errors';
 import type { Service } from '../api/service';
 import { Downloads } from './downloads';
+import { parseParams, takeBodiesAsText, whenClientLeaves } from './requests';
 import { namesPaths, Uploads } from './uploads';
 
 /** The client will ask its user, and import the same uploads again. */
 const QUESTIONS: ErrorCode[] = ['NEEDS_MAPPING', 'AMBIGUOUS_TIME', 'OVERLAP'];
-
-function parseParams(body = ''): unknown {
-  try {
-    return body.trim() === '' ? {} : JSON.parse(body);
-  } catch (error) {
-    throw new WakelineError('BAD_REQUEST', `The body is not JSON: ${reasonOf(error)}`);
-  }
-}
-
-function whenClientLeaves({ raw }: FastifyReply): AbortSignal {
-  const controller = new AbortController();
-  raw.once('close', () => {
-    if (!raw.writableEnded) controller.abort();
-  });
-  return controller.signal;
-}
 
 export function addApiRoutes(app: FastifyInstance, service: Service): void {
   const uploads = new Uploads();
@@ -36,7 +21,7 @@ export function addApiRoutes(app: FastifyInstance, service: Service): void {
   });
 
   void app.register(async (scope) => {
-    scope.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) => done(null, body));
+    takeBodiesAsText(scope);
     scope.post<{ Params: { method: string }; Body?: string }>('/api/:method', async (request, reply) => {
       const { method } = request.params;
       const params = parseParams(request.body);

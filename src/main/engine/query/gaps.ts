@@ -71,8 +71,7 @@ function satisfies(values: Alternative['values'], { filter }: Claim): boolean {
 async function alternativesOf(query: Query, predicate: Predicate): Promise<Alternative[]> {
   const { version, pace } = query;
   const { schema } = version;
-  if (predicate.op === 'computed') return [ANY];
-  if (predicate.op === 'not') return [{ ...ANY, needs: needsOf(predicate) }];
+  if (predicate.op === 'computed' || predicate.op === 'not') return [{ ...ANY, needs: needsOf(predicate) }];
   if (predicate.op === 'and' || predicate.op === 'or') {
     const each: Alternative[][] = [];
     for (const operand of predicate.operands) each.push(await alternativesOf(query, operand));
@@ -108,7 +107,8 @@ async function alternativesOf(query: Query, predicate: Predicate): Promise<Alter
 function needsOf(predicate: Predicate): string[] {
   if (predicate.op === 'not') return needsOf(predicate.operand);
   if ('operands' in predicate) return distinct(predicate.operands.flatMap(needsOf));
-  return predicate.op === 'computed' || predicate.op === 'present' ? [] : [nameOf(predicate.ref)];
+  if (predicate.op === 'computed') return predicate.needs?.map(nameOf) ?? [];
+  return predicate.op === 'present' ? [] : [nameOf(predicate.ref)];
 }
 
 const distinct = (names: string[]): string[] => [...new Set(names)];

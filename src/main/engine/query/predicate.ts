@@ -22,7 +22,8 @@ export type Predicate =
   | { op: 'and'; operands: Predicate[] }
   | { op: 'or'; operands: Predicate[] }
   | { op: 'not'; operand: Predicate }
-  | { op: 'computed'; sieve: (segment: Segment) => Sieve };
+  /** `needs` are the columns whose values it tests, where those may be unknown. */
+  | { op: 'computed'; sieve: (segment: Segment) => Sieve; needs?: ColumnRef[] };
 
 export const EVERYTHING: Predicate = { op: 'and', operands: [] };
 
