@@ -5,7 +5,7 @@ import type { Engine } from '../engine/engine';
 import { takeWhatFits } from '../engine/index/tiers';
 import { blankLog, LogWriter } from '../engine/log-writer';
 import type { LogState } from '../engine/query/record';
-import type { Workshop } from '../engine/workshop';
+import { Workshop } from '../engine/workshop';
 import type { LogRows } from '../kinds/log/log-rows';
 import { joinRows } from '../sources/log/join-rows';
 import { parseRecords, type Fault, type Outcome, type StreamReading } from '../sources/stream/parse-records';
@@ -41,6 +41,8 @@ interface Parsed {
 
 type Part = { outcome: Outcome } & (Parsed | { staged: StagedRows });
 
+const isSmall = ({ records }: Pick<Append, 'records'>): boolean => records.bytes.length <= SMALL_BYTES;
+
 const queues = new WeakMap<Dataset, Waiting[]>();
 
 /** What one worker parses at a time. It makes a segment that is full enough never to be merged. */
@@ -59,29 +61,30 @@ export function appendToLog(engine: Engine, name: string, append: Append): Promi
 }
 
 async function drain(engine: Engine, dataset: Dataset, queue: Waiting[]): Promise<void> {
-  const { workers } = engine.settings;
-  const share = ({ records: { bytes } }: Waiting): number =>
-    bytes.length / (bytes.length <= SMALL_BYTES ? MOST_SMALL_BYTES : partBytes(engine) * workers * 2);
+  const share = (append: Waiting): number =>
+    append.records.bytes.length /
+    (isSmall(append) ? MOST_SMALL_BYTES : partBytes(engine) * engine.settings.workers * 2);
   queues.set(dataset, queue);
   while (queue.length > 0) {
-    const round = [queue[0]];
-    queue.shift();
+    const round = queue.splice(0, takeWhatFits(queue, share, 1).length);
+    const commit = (workshop: Workshop<Tasks>): Promise<[Waiting, Outcome][]> =>
+      LogWriter.hold(dataset, workshop, NEVER, (writer) => new Round(engine, workshop, writer).commit(round));
     try {
-      const committed = await engine.inWorkshop<[Waiting, Outcome][], Tasks>(
-        'log',
-        (workshop) =>
-          LogWriter.hold(dataset, workshop, NEVER, (writer) => {
-            round.push(...queue.splice(0, takeWhatFits(queue, share, 1).length));
-            return new Round(engine, workshop, writer).commit(round);
-          }),
-        dataset.name,
-      );
+      const committed = await (round.every(isSmall)
+        ? commit(withoutWorkers(engine, dataset))
+        : engine.inWorkshop('log', commit, dataset.name));
       for (const [append, outcome] of committed) append.resolve(outcome);
     } catch (error) {
       for (const append of round) append.reject(error);
     }
   }
   queues.delete(dataset);
+}
+
+/** Making and deleting a scratch folder would take longer than a small commit. */
+function withoutWorkers({ settings, storage }: Engine, { parts }: Dataset): Workshop<Tasks> {
+  const job = { kind: 'log', settings, directory: storage.directory, scratch: parts.folders.scratch };
+  return new Workshop(() => Promise.reject(new Error('A small append runs no task.')), job);
 }
 
 /** One commit. Its events are numbered in the order of the appends. */
@@ -138,7 +141,7 @@ class Round {
   private async stage({ records, reading: given }: Append): Promise<Part[]> {
     const reading = { ...given, zone: given.zone ?? this.zone };
     const known = [...this.known];
-    if (records.bytes.length <= SMALL_BYTES) {
+    if (isSmall({ records })) {
       const { rows, outcome } = parseRecords(records, reading, known);
       for (const name of rows.attributes.keys()) this.known.add(name);
       return [{ rows, outcome, firstSequence: this.take(rows.length) }];

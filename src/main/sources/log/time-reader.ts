@@ -19,6 +19,7 @@ const END_SECOND = 253_402_300_800;
 const NUMBER = /^(-?)(\d+)(?:[.,](\d+))?$/;
 const USUAL_ISO = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d)?$/;
 const OFFSET = /([+-])(\d\d?)(?::?(\d\d))?$/;
+const ISO_PATTERN = compilePattern('yyyy-MM-dd');
 // As POSIX has it, 69 is 1969 and 68 is 2068.
 const CENTURY_TURN = 69;
 
@@ -47,7 +48,7 @@ export abstract class TimeReader {
 
 export function timeReader(format: string, zone: Zone): TimeReader {
   const name = format.toLowerCase();
-  if (name === ISO) return new IsoReader(ISO, zone, 'yyyy-MM-dd');
+  if (name === ISO) return new IsoReader(ISO, zone, ISO_PATTERN);
   if (name === EXCEL) return new SerialReader(EXCEL, zone);
   return EPOCHS.has(name) ? new EpochReader(name, zone) : new PatternReader(format, zone);
 }
@@ -94,13 +95,15 @@ class SerialReader extends TimeReader {
 }
 
 class PatternReader extends TimeReader {
-  private readonly pattern: TimePattern;
   private readonly midnights = new Map<number, number>();
   private readonly months = new Map<string, number>();
 
-  constructor(format: string, zone: Zone, pattern = format) {
+  constructor(
+    format: string,
+    zone: Zone,
+    private readonly pattern: TimePattern = compilePattern(format),
+  ) {
     super(format, zone);
-    this.pattern = compilePattern(pattern);
   }
 
   protected parse(text: string): number {

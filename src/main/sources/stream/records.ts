@@ -19,11 +19,13 @@ export function recordAt({ bytes, ends }: Records, index: number): Buffer {
 }
 
 export function recordsOf(messages: Buffer[]): Records {
-  let end = 0;
-  return {
-    bytes: Buffer.concat(messages),
-    ends: Uint32Array.from(messages, ({ length }) => (end += length)),
-  };
+  const bytes = new Uint8Array(messages.reduce((sum, { length }) => sum + length, 0));
+  const ends = new Uint32Array(messages.length);
+  for (let at = 0, end = 0; at < messages.length; at++) {
+    bytes.set(messages[at], end);
+    ends[at] = end += messages[at].length;
+  }
+  return { bytes, ends };
 }
 
 /** A copy in memory of its own, which can be handed to a worker. */
@@ -33,7 +35,7 @@ export function joinRecords(parts: Records[]): Records {
   let [start, count] = [0, 0];
   for (const part of parts) {
     bytes.set(part.bytes, start);
-    for (const end of part.ends) ends[count++] = start + end;
+    for (let at = 0; at < part.ends.length; at++) ends[count++] = start + part.ends[at];
     start += part.bytes.length;
   }
   return { bytes, ends };

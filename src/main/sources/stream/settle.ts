@@ -7,7 +7,7 @@ import { findMapping, joinCells, requireMapping, type LogOptions, type Mapping }
 import type { Reading, TimeRole } from '../log/parse-chunk';
 import { timesOf, toSample, type Sample } from '../log/sample';
 import { describeContest, fittingFormats, FormatTrial, readAs } from '../log/time-formats';
-import { EXCEL } from '../log/time-reader';
+import { EXCEL, ISO } from '../log/time-reader';
 import { Zone } from '../log/zone';
 import { STREAM, type StreamReading } from './parse-records';
 import { readRecords, textReader, type Spelling } from './read-records';
@@ -19,21 +19,14 @@ const MAX_HEADER_LENGTH = 64 * 1024;
 
 export type StreamOptions = LogOptions & { columns?: string };
 
-function sampleOf(records: Records, spelling: Spelling, options: LogOptions): Sample {
+function sampleOf(records: Records, spelling: Spelling, options: LogOptions, size = SAMPLE_ROWS): Sample {
   const columns = new Columns(STREAM);
   const rows: string[][] = [];
   const sink = {
     row: (cells: string[]): void => void rows.push([...cells]),
     broken: (): void => (spelling.csv ? undefined : columns.dropRow()),
   };
-  readRecords(
-    records,
-    spelling,
-    [options.activity ?? []].flat(),
-    columns,
-    sink,
-    () => rows.length >= SAMPLE_ROWS,
-  );
+  readRecords(records, spelling, [options.activity ?? []].flat(), columns, sink, () => rows.length >= size);
   return toSample({ format: spelling.csv ? 'csv' : 'json', columns: columns.names }, rows, options);
 }
 
@@ -99,7 +92,10 @@ export function settleReading(
 
 /** For JSON whose fields are known. Records that lack them are left for the parser to report. */
 export function fixedReading(records: Records, options: LogOptions): StreamReading {
-  const sample = sampleOf(records, {}, options);
+  // One ISO time settles the format, which spares most requests a second parsing.
+  const first = sampleOf(records, {}, options, 1);
+  const isIso = !options.start && readAs(ISO, timesOf(first, first.mapping.time)[0] ?? '', new Zone());
+  const sample = isIso ? first : sampleOf(records, {}, options);
   for (const role of ['case', 'activity', 'time', 'start'] as const)
     if (sample.mapping[role].length === 0) sample.mapping[role] = [options[role] ?? []].flat();
   const formats = settleFormats(records, {}, sample, options.timeFormat);
