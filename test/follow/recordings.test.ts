@@ -5,6 +5,7 @@ import { hasSharedData, sharedData } from '../support/shared-data';
 import {
   expectLogs,
   follow,
+  followTo,
   gapsOf,
   noSuchMethod,
   openStore,
@@ -15,7 +16,7 @@ import {
 } from './support';
 
 const linesOf = (name: string) =>
-  gunzipSync(readFileSync(sharedData(`evm/ethkit/${name}.ndjson.gz`)))
+  gunzipSync(readFileSync(sharedData(`evm/${name}.ndjson.gz`)))
     .toString()
     .trim()
     .split('\n')
@@ -27,7 +28,7 @@ async function replay(set: string) {
   const logs = new Map();
   const errors = new Map();
   const heads = [];
-  for (const { request, response } of linesOf(`${set}.calls`)) {
+  for (const { request, response } of linesOf(`ethkit/${set}.calls`)) {
     const { result, error } = response;
     if (request.method === 'eth_getLogs')
       (error ? errors : logs).set(request.params[0].blockHash, error ?? result);
@@ -65,7 +66,7 @@ describe.skipIf(!hasSharedData)('recorded nodes end at their final chains', () =
     ['rinkeby-4947153', 1, undefined],
   ])('%s dropping %i blocks, contract %s', async (set, orphans, address) => {
     const node = await replay(set);
-    const chain = linesOf(`${set}.chain`);
+    const chain = linesOf(`ethkit/${set}.chain`);
     const last = chain.at(-1).block;
     const store = await openStore();
     const run = follow(store, node.url, {
@@ -92,4 +93,19 @@ describe.skipIf(!hasSharedData)('recorded nodes end at their final chains', () =
     const { forks = [] } = versionOf(store).record;
     expect(forks.reduce((sum, { from, to }) => sum + to - from + 1, 0)).toBe(orphans);
   });
+});
+
+test.skipIf(!hasSharedData)('mainnet blocks are stored whole, with their receipts', async () => {
+  const records = linesOf('mainnet-17686110/blocks-receipts');
+  const url = await serveRpc((method, [id]) => {
+    if (method === 'eth_chainId') return '0x1';
+    const found =
+      id === 'latest' ? records.at(-1) : records.find(({ block }) => [block.number, block.hash].includes(id));
+    return found?.[method === 'eth_getBlockReceipts' ? 'receipts' : 'block'];
+  });
+  const store = await openStore();
+  await followTo(store, url, 17_686_132, { from: 17_686_110 });
+  const version = versionOf(store);
+  expect(version.rows).toEqual([23, 4416, 9807]);
+  for (const table of [0, 1, 2]) expect(version.complete(table)).toEqual([[17_686_110, 17_686_132]]);
 });

@@ -17,8 +17,8 @@ export interface Stretch {
   /** What the first block says of the one before it, if its header came. */
   parentHash?: string;
   last: BlockId;
-  /** JSON values, as the kind's file reader takes them. */
-  lines: string[];
+  /** Lines of JSON, as the kind's file reader takes them. */
+  json: Buffer;
   /** The source's finalized block, as of before the stretch was fetched or at the same time. */
   finalized?: BlockId;
 }
@@ -94,10 +94,10 @@ export function stretchOf(headers: Header[], values: unknown[]): Stretch {
     first: headers[0].number,
     parentHash: headers[0].parentHash,
     last: { number, hash },
-    lines: values.map((value) => JSON.stringify(value)),
+    json: toBytes(values.map((value) => JSON.stringify(value))),
   };
 }
 
-export function sizeOfLines(lines: string[]): number {
-  return lines.reduce((sum, line) => sum + line.length, 0);
+export function toBytes(lines: string[]): Buffer {
+  return Buffer.from(`${lines.join('\n')}\n`);
 }

@@ -1,5 +1,5 @@
 import type { Range } from '../../../shared/ranges';
-import { sizeOfLines, type Stretch } from './chain-source';
+import type { Stretch } from './chain-source';
 
 const PARALLEL = 4;
 /** Replies are parsed on the engine's thread, so each is kept to a few milliseconds' worth. */
@@ -50,7 +50,7 @@ function giveBack(parts: Part[], at: number, range: Range): void {
 }
 
 /** The span that would make a stretch of the right size, going by this one. It at most doubles. */
-export function spanAfter({ first, last, lines }: Stretch, span: number, largest: number): number {
-  const fitting = Math.floor(((last.number - first + 1) * STRETCH_BYTES) / (sizeOfLines(lines) + 1));
+export function spanAfter({ first, last, json }: Stretch, span: number, largest: number): number {
+  const fitting = Math.floor(((last.number - first + 1) * STRETCH_BYTES) / json.length);
   return Math.max(1, Math.min(fitting, span * 2, largest));
 }

@@ -10,6 +10,7 @@ import {
   Diverged,
   lacks,
   NEAR_HEAD,
+  toBytes,
   type ChainSource,
   type Header,
   type Identity,
@@ -162,14 +163,13 @@ export class Portal implements ChainSource {
       if (isEveryBlock && number > next) throw lacks(next);
     });
     checkBranch(headers);
+    const counts = this.addresses ? [] : blocks.map((block, index) => countOf(block, headers[index]));
     const { number, hash } = headers[headers.length - 1];
     return {
       first,
       parentHash: headers[0].number === first ? headers[0].parentHash : undefined,
       last: { number, hash },
-      lines: this.addresses
-        ? lines
-        : lines.flatMap((line, index) => [line, countOf(blocks[index], headers[index])]),
+      json: toBytes([...lines, ...counts]),
     };
   }
 

@@ -121,7 +121,7 @@ export class ChainFollower {
     await storeLines(
       context.engine,
       dataset,
-      [],
+      new Uint8Array(),
       { claims: [], facts: origin.facts, following },
       context.signal,
     );
@@ -185,7 +185,7 @@ export class ChainFollower {
       },
     };
     const claims = [{ filter: source.filter, ranges: [range] }];
-    await storeLines(engine, dataset, stretch.lines, { claims, facts: origin.facts, following }, signal);
+    await storeLines(engine, dataset, stretch.json, { claims, facts: origin.facts, following }, signal);
     if (forkFrom !== undefined) wanted.noteDropped(forkFrom);
     wanted.noteStored(dataset.version, range);
     this.steps++;

@@ -1,7 +1,7 @@
 import { commitRuns, type Provenance } from '../../../engine/commit';
 import type { Dataset } from '../../../engine/dataset';
 import type { Engine } from '../../../engine/engine';
-import { Diverged, isLink, isSameHash, sizeOfLines, type Stretch } from '../../../sources/chain/chain-source';
+import { Diverged, isLink, isSameHash, type Stretch } from '../../../sources/chain/chain-source';
 import { lineLabel, type Chunk } from '../../../sources/files/chunk';
 import type { Parsed } from '../../../sources/parsed';
 import { chainFiles, type ChainName } from '../../chain-files';
@@ -28,7 +28,7 @@ export async function* joined(
   let since = performance.now();
   const take = (): Stretch => {
     const { last, finalized } = held[held.length - 1];
-    const whole = { ...held[0], last, finalized, lines: held.flatMap(({ lines }) => lines) };
+    const whole = { ...held[0], last, finalized, json: Buffer.concat(held.map(({ json }) => json)) };
     [held, bytes, atLeastTo] = [[], 0, -1];
     return whole;
   };
@@ -37,7 +37,7 @@ export async function* joined(
       if (previous && isLink(stretch.parentHash) && !isSameHash(previous.last.hash, stretch.parentHash))
         throw new Diverged([{ number: previous.last.number, hash: stretch.parentHash }]);
       held.push((previous = stretch));
-      bytes += sizeOfLines(stretch.lines);
+      bytes += stretch.json.length;
       const isDue = stretch.last.number >= atLeastTo && performance.now() - since > COMMIT_MS;
       if (!isDue && bytes < mostBytes) continue;
       yield take();
@@ -64,16 +64,15 @@ export async function* oneAhead<T>(items: AsyncGenerator<T>): AsyncGenerator<T> 
   }
 }
 
-/** Commits JSON values that the dataset's kind can read, as one step. */
+/** Commits lines of JSON that the dataset's kind can read, as one step. Large `bytes` pass to a worker for good. */
 export async function storeLines(
   engine: Engine,
   dataset: Dataset,
-  lines: string[],
+  bytes: Uint8Array,
   stated: Omit<Provenance, 'inputLabels'>,
   signal: AbortSignal,
 ): Promise<void> {
   signal.throwIfAborted();
-  const bytes = new TextEncoder().encode(lines.join('\n'));
   const chunk: Chunk = {
     format: 'json',
     holds: 'values',
@@ -95,7 +94,9 @@ export async function storeLines(
     return;
   }
   await engine.inWorkshop<unknown, Tasks>(dataset.schema.name, async (workshop) => {
-    const staged = await workshop.run('stageChunk', { chunk, options: OPTIONS }, [bytes.buffer]);
+    const staged = await workshop.run('stageChunk', { chunk, options: OPTIONS }, [
+      bytes.buffer as ArrayBuffer,
+    ]);
     return commitRuns(dataset, [staged.run], provenanceOf(staged), {
       workshop,
       signal,
