@@ -96,7 +96,7 @@ export default function DaysView(selection: Selection): ReactNode {
               <SeriesTable series={series} field={selection.perspective.activity ? 'activity' : 'type'} />
             </section>
           )}
-          <TopValues {...selection} />
+          <TopValues {...selection} waits={reply.isPending || reply.isPlaceholderData} />
         </aside>
       </div>
       {reply.data && reply.data.slots.length > 0 && (

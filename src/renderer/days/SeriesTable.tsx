@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { termText } from '../../shared/query/filter';
+import { useAddTerm } from '../dataset/filter-context';
 import { formatCount, formatShare, sum } from '../format';
 import { TypeLabel } from '../values/TypeLabel';
 import type { Series } from './series';
@@ -13,7 +15,15 @@ export function SeriesTable({ series, field }: { series: Series[]; field?: strin
           <tr key={type ?? ''}>
             <th scope="row" title={label}>
               <span className="swatch" style={{ background: colour }} />
-              {field && type ? <TypeLabel field={field} type={type} label={label} /> : label}
+              {field ? (
+                type === undefined ? (
+                  <Rest field={field} series={series} label={label} />
+                ) : (
+                  <TypeLabel field={field} type={type} label={label} />
+                )
+              ) : (
+                label
+              )}
             </th>
             <td>{formatCount(total)}</td>
             <td className="muted">{formatShare(total, events)}</td>
@@ -21,5 +31,19 @@ export function SeriesTable({ series, field }: { series: Series[]; field?: strin
         ))}
       </tbody>
     </table>
+  );
+}
+
+function Rest({ field, series, label }: { field: string; series: Series[]; label: string }): ReactNode {
+  const addTerm = useAddTerm();
+  const named = series.flatMap(({ type }) => (type === undefined ? [] : termText(field, type)));
+  return (
+    <button
+      className="filter-value"
+      title="Leave out the types above"
+      onClick={() => addTerm(`-(${named.join(' OR ')})`)}
+    >
+      {label}
+    </button>
   );
 }

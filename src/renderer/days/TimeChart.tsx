@@ -29,7 +29,7 @@ export function TimeChart({ timeline, series, title, noun }: Props): ReactNode {
 }
 
 function tickOf({ slots, unit }: Timeline, place: number): string {
-  const { name = '', cut = false } = slots[Math.floor(place)] ?? {};
+  const { name = '', cut } = slots.at(Math.floor(place)) ?? {};
   const isOneDay = slots[0].name.slice(0, 10) === slots.at(-1)!.name.slice(0, 10);
   if (cut) return '⋯';
   if (unit !== 'minute' && unit !== 'hour') return name;

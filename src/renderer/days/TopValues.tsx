@@ -25,10 +25,11 @@ export function useSecondField({ dataset }: Selection): [string, (field: string)
   return [chosen && dataset.fields.includes(chosen) ? chosen : usual, choose];
 }
 
-export function TopValues(selection: Selection): ReactNode {
+/** While it `waits` it asks for nothing, so that the chart has the engine to itself. */
+export function TopValues({ waits, ...selection }: Selection & { waits: boolean }): ReactNode {
   const [field, setField] = useSecondField(selection);
   const [limit, setLimit] = useState(AT_FIRST);
-  const reply = useSelected('topValues', selection, { field, limit });
+  const reply = useSelected('topValues', selection, { field, limit }, !waits);
   const isChain = selection.dataset.kind !== 'log';
   return (
     <section aria-label="Top values">

@@ -136,7 +136,12 @@ export default function GraphView(selection: Selection): ReactNode {
           />
         )}
         {isMatrix ? (
-          <Matrix key={JSON.stringify([now.query, against])} {...common} selection={now} against={against} />
+          <Matrix
+            key={JSON.stringify([now.query, against, now.perspective])}
+            {...common}
+            selection={now}
+            against={against}
+          />
         ) : (
           <ProcessMap {...common} selection={now} reply={reply} />
         )}

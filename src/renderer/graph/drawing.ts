@@ -37,6 +37,8 @@ export interface Line {
   from: string;
   to: string;
   count: number;
+  /** For a label that needs more room than a count or a time. */
+  labelWidth?: number;
 }
 
 export const lineKey = ({ from, to }: Pick<Line, 'from' | 'to'>): string => JSON.stringify([from, to]);

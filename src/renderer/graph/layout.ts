@@ -14,8 +14,8 @@ import { loopOf, routeOf, waypointsOf, widthForPorts, type Track } from './routi
 const MAX_LINES_TO_COMPARE = 80;
 const SPACING = { nodesep: 20, edgesep: 12, marginx: 16, marginy: 16 };
 const LAYER_GAP = { min: 26, max: 120 };
-/** The same for every line, so that the map stays put when it shows another measure. */
-const LABEL = { width: 44, height: 12 };
+/** Room for any count or time, so that the map stays put when it shows another measure. */
+const LABEL = { width: 44, widest: 60, height: 12 };
 
 /** A rightward drawing is a downward one with x and y swapped on the way in and out. */
 interface Direction {
@@ -55,7 +55,9 @@ export function layOut({ viewport, flow, ...sketch }: LayoutRequest): Drawing {
 
 function draw({ boxes, lines }: Sketch, { flow, size, point, curve }: Direction, ranksep: number): Drawing {
   const back = backLinesOf(lines);
-  const labelSize = size(LABEL);
+  // Rightwards a rank stands above its label, and a wide label would push the layers apart.
+  const labelOf = ({ labelWidth = LABEL.width }: Line) =>
+    size({ ...LABEL, width: flow === 'downwards' ? labelWidth : Math.min(labelWidth, LABEL.widest) });
   const edgeOf = (line: Line) =>
     back.has(line) ? { v: line.to, w: line.from, name: 'back' } : { v: line.from, w: line.to, name: 'forth' };
 
@@ -73,7 +75,7 @@ function draw({ boxes, lines }: Sketch, { flow, size, point, curve }: Direction,
   }
   for (const line of lines) {
     graph.setEdge(edgeOf(line), {
-      ...labelSize,
+      ...labelOf(line),
       labelpos: 'c',
       weight: Math.ceil(Math.sqrt(line.count)),
     });
@@ -103,7 +105,7 @@ function draw({ boxes, lines }: Sketch, { flow, size, point, curve }: Direction,
       return { ...line, ...point(track.label), path };
     }
     const { points, labelEdge } = loopOf(placed.get(line.from)!);
-    const label = { x: labelEdge.x + labelSize.width / 2, y: labelEdge.y };
+    const label = { x: labelEdge.x + labelOf(line).width / 2, y: labelEdge.y };
     return { ...line, ...point(label), path: pathOf(points.map(point), curveBasis) };
   }
 

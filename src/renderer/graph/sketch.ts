@@ -1,4 +1,4 @@
-import type { MapLink } from '../../shared/map';
+import { linkKey, PINNED, type MapLink } from '../../shared/map';
 import { boxesOf, boxId, END, START, TEXT_LINE_HEIGHT, type Box, type Sketch } from './drawing';
 import { nodeLabels } from './node-labels';
 import type { MapReply } from './use-map';
@@ -8,6 +8,8 @@ import { wrap } from './wrap';
 const FONT = '600 13px Inter, system-ui, sans-serif';
 /** More would take long to route, and their labels could not be read. The rest are drawn as hairlines. */
 const ROUTED_LINES = { inAll: 160, beyondBackbone: 60 };
+
+const LABEL_WIDTHS = { change: 54, ranked: 96 };
 
 export function routedLinks({ links, backbone }: MapReply): MapLink[] {
   return links.slice(0, Math.max(ROUTED_LINES.inAll, backbone + ROUTED_LINES.beyondBackbone));
@@ -28,8 +30,10 @@ export function sketchOf(map: MapReply): Sketch {
   const mark = (id: string, label: string): Box => ({ id, label, text: [label], width: 50, height: 24 });
   if (links.some(({ from }) => from === null)) boxes.unshift(mark(START, 'Start'));
   if (links.some(({ to }) => to === null)) boxes.push(mark(END, 'End'));
+  const ranked = new Set(map.highlights.links.slice(0, PINNED).map(linkKey));
   const lines = routedLinks(map).map((link) => ({
     ...boxesOf(link),
+    labelWidth: ranked.has(linkKey(link)) ? LABEL_WIDTHS.ranked : link.before && LABEL_WIDTHS.change,
     count: link.count + (link.before?.count ?? 0),
   }));
   return { boxes, lines };

@@ -10,6 +10,8 @@ const BEYOND_BACKBONE = { least: 5, share: 0.2 };
 const FEW_PATHS = 24;
 /** A slider over more items than this starts slowly, so that its first steps still add one at a time. */
 const EVEN_SLIDER = 40;
+/** A map that cannot open whole stops short of `legible` once it hides only this share of the events. */
+const NEGLIGIBLE = 0.002;
 /** An earlier choice stands while it shows this much of what a fresh one would. */
 const STILL_GOOD = 0.9;
 
@@ -40,8 +42,15 @@ export function excerptOf(graph: GraphPart, wanted: Wanted): Excerpt {
   };
   showUntil(() => shown.size > 0);
   const mainLine = shown.size;
-  if (wanted.activities === undefined)
-    showUntil(() => shown.size >= legible && pinnedTypes.every((type) => shown.has(type)));
+  const hidden = (): number =>
+    graph.nodes.reduce((sum, node) => sum + (shown.has(node.type) ? 0 : weigh(node)), 0);
+  const negligible =
+    types.length > legible ? NEGLIGIBLE * graph.nodes.reduce((sum, node) => sum + weigh(node), 0) : -1;
+  if (wanted.activities === undefined) {
+    showUntil(
+      () => (shown.size >= legible || hidden() <= negligible) && pinnedTypes.every((type) => shown.has(type)),
+    );
+  }
   const activities = slide(mainLine, types.length, wanted.activities, shown.size);
   showUntil(() => shown.size >= activities.count);
 

@@ -110,7 +110,12 @@ const periodAt = (periods: Period[], seconds: number): number =>
 
 function lookUp(periods: Period[], secondsOf: (tick: number) => number): (tick: number) => number {
   const known = new Map<number, number>();
-  return (tick) => known.get(tick) ?? known.set(tick, periodAt(periods, secondsOf(tick))).get(tick)!;
+  let [lastTick, slot] = [UNDATED, 0];
+  return (tick) => {
+    if (tick !== lastTick) known.set(tick, (slot = known.get(tick) ?? periodAt(periods, secondsOf(tick))));
+    lastTick = tick;
+    return slot;
+  };
 }
 
 function clockOver(periods: Period[]): DayClock {
@@ -127,7 +132,8 @@ function clockOver(periods: Period[]): DayClock {
 
 function busyTicks(cells: Cells): Range[] {
   const ticks = new Set<number>();
-  cells.each((tick) => tick !== UNDATED && ticks.add(tick));
+  let last = UNDATED;
+  cells.each((tick) => tick !== last && tick !== UNDATED && ticks.add((last = tick)));
   return unite([...ticks].map((tick) => [tick, tick]));
 }
 
@@ -136,7 +142,8 @@ function cellsOf({ types, pairs, daily }: Tally, holds?: (first: number, second:
     types,
     each(visit) {
       for (let row = 0; row < daily.length; row++) {
-        const [first, type] = [pairs.firsts[daily.seconds[row]], pairs.seconds[daily.seconds[row]]];
+        const first = pairs.firsts[daily.seconds[row]];
+        const type = pairs.seconds[daily.seconds[row]];
         const count = daily.get(row, COUNT);
         if (count > 0 && (holds ? holds(first, type) : first === EVENTS))
           visit(daily.firsts[row], type, count);

@@ -1,3 +1,4 @@
+import { borrow } from '../store/arena';
 import type { Coded } from '../store/batch';
 import type { Segment } from '../store/segment';
 import { numbersOf, typeMapper, typesOf, type CaseBlock } from './case-block';
@@ -58,11 +59,11 @@ export function countCases(block: CaseBlock, tally: Tally, clock?: DayClock): vo
   });
 }
 
-/** Counts one event that is in no relation. */
-export function countEvent(tally: Tally, type: number, day: number): void {
+/** Counts events that are in no relation. */
+export function countEvent(tally: Tally, type: number, day: number, count = 1): void {
   const row = tally.eventRows[type];
-  tally.pairs.add(row, COUNT, 1);
-  tally.daily.add(tally.daily.rowOf(day, row), COUNT, 1);
+  tally.pairs.add(row, COUNT, count);
+  tally.daily.add(tally.daily.rowOf(day, row), COUNT, count);
 }
 
 /** Counts events by day and type, which needs no case order. */
@@ -75,9 +76,25 @@ export function countDays(
 ): void {
   const idOf = typeMapper(typesOf(activities), (type) => tally.idOf(type));
   const times = numbersOf(segment, rows, segment.schema.time);
-  let day = UNDATED;
-  for (let i = 0; i < rows.length; i++) {
-    if (times && (i === 0 || times[i] !== times[i - 1])) day = clock(times[i]);
-    countEvent(tally, idOf(activities.codes[i]), day);
+  const { codes } = activities;
+  // Events come in order of time, so a day is counted by code, and reaches the tally once for each type.
+  const counts = borrow(Uint32Array, activities.values.valid.length + 1).fill(0);
+  const seen = borrow(Uint32Array, counts.length);
+  for (let i = 0; i < rows.length;) {
+    const day = times ? clock(times[i]) : UNDATED;
+    const end = times ? endOfDay(times, i, day, clock) : rows.length;
+    let distinct = 0;
+    for (; i < end; i++) if (counts[codes[i]]++ === 0) seen[distinct++] = codes[i];
+    for (const code of seen.subarray(0, distinct)) {
+      countEvent(tally, idOf(code), day, counts[code]);
+      counts[code] = 0;
+    }
   }
+}
+
+/** Where the run of times on `day` that begins at `from` ends. */
+function endOfDay(times: Float64Array, from: number, day: number, clock: DayClock): number {
+  let end = from + 1;
+  while (end < times.length && (times[end] === times[end - 1] || clock(times[end]) === day)) end++;
+  return end;
 }
