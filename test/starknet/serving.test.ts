@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { RpcProvider } from 'starknet';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { parseNodeBlocks } from '../../src/main/sources/starknet/node-blocks';
+import { Report } from '../../src/main/sources/files/report';
+import { BlockWriter } from '../../src/main/sources/starknet/block-writer';
 import { openHttpDoor, type HttpDoor } from '../../src/main/http/server';
 import { times } from '../support/records';
 import { hasSharedData, sharedData } from '../support/shared-data';
@@ -57,7 +58,9 @@ async function allEvents(dataset: string, filter: object) {
 function follow(dataset: string, blocks: NodeBlock[], following = {}) {
   const { engine } = store.host;
   const provenance = { claims: [], facts: [], inputLabels: ['block'], following };
-  return engine.append(engine.datasetFor(dataset, 'starknet'), parseNodeBlocks(blocks).batch, provenance);
+  const writer = new BlockWriter(0, new Report({ name: 'the test' }, false));
+  blocks.forEach((block, at) => writer.write(block, at + 1));
+  return engine.append(engine.datasetFor(dataset, 'starknet'), writer.finish().batch, provenance);
 }
 
 describe.skipIf(!hasSharedData)('on Sepolia', () => {

@@ -16,6 +16,9 @@ import type { Workshop } from './workshop';
 const SEGMENTS_PER_COUNT = 16;
 /** A follower moves the floor with every block, and each trim has a segment counted again. */
 const TRIM_PAUSE_MS = 1000;
+/** A stream leaves the summary behind with every commit, and keeping up would take a whole core. */
+const SHORTEST_REST_MS = 1000;
+const REST_PER_WORK = 5;
 const FAILURE_PAUSE_MS = 60_000;
 
 type Job = (workshop: Workshop<EngineTasks>) => Promise<void>;
@@ -25,6 +28,7 @@ export class Upkeep implements Chores {
   private readonly turn = new Mutex();
   /** A job that failed, say on a full disk, is not tried again until the dataset changes, or for a while. */
   private failed: { version: Version; at: number } | undefined;
+  private restsUntil = -Infinity;
   private trimmedAt = -Infinity;
 
   constructor(
@@ -41,7 +45,7 @@ export class Upkeep implements Chores {
   async step(): Promise<boolean> {
     const { version } = this.dataset;
     try {
-      return !this.isPaused && (await this.work('routine'));
+      return !this.isPaused && (await this.work('routine', Date.now() >= this.restsUntil));
     } catch (error) {
       this.failed = { version, at: Date.now() };
       console.error(`Indexing of "${this.dataset.name}" is paused. ${reasonOf(error)}`);
@@ -50,10 +54,10 @@ export class Upkeep implements Chores {
   }
 
   /** Does the next job, if there is one. */
-  work(effort: Effort): Promise<boolean> {
+  work(effort: Effort, maySummarise = true): Promise<boolean> {
     return this.turn.runExclusive(() =>
       this.dataset.read(async (version) => {
-        const job = this.nextJob(version, effort);
+        const job = this.nextJob(version, effort, maySummarise);
         if (job) await this.inWorkshop(job);
         return job !== undefined;
       }),
@@ -64,7 +68,7 @@ export class Upkeep implements Chores {
     return this.failed?.version === this.dataset.version && Date.now() - this.failed.at < FAILURE_PAUSE_MS;
   }
 
-  private nextJob(version: Version, effort: Effort): Job | undefined {
+  private nextJob(version: Version, effort: Effort, maySummarise = true): Job | undefined {
     if (version.record.home?.isAttached) return undefined;
     const settings = this.settingsOf(version);
     const thorough = effort === 'thorough';
@@ -85,7 +89,9 @@ export class Upkeep implements Chores {
     const { zone } = version.record;
     if (uncounted.length > 0)
       return (workshop) => this.count(uncounted.slice(0, SEGMENTS_PER_COUNT), zone, workshop);
-    return isSummaryBehind(version) ? (workshop) => this.summarise(version, workshop) : undefined;
+    return maySummarise && isSummaryBehind(version)
+      ? (workshop) => this.summarise(version, workshop)
+      : undefined;
   }
 
   private async trim(): Promise<void> {
@@ -143,7 +149,9 @@ export class Upkeep implements Chores {
 
   private async summarise(version: Version, workshop: Workshop<EngineTasks>): Promise<void> {
     const { record } = version;
+    const start = Date.now();
     const summary = await workshop.run('summarise', version.toData());
+    this.restsUntil = Date.now() + Math.max(SHORTEST_REST_MS, (Date.now() - start) * REST_PER_WORK);
     // Events that were only added meanwhile leave it a good start.
     await this.dataset.publish((current) =>
       current.record.log?.generation === record.log?.generation ? { summary } : undefined,
