@@ -40,7 +40,7 @@ export class Segment {
 
   constructor(
     readonly schema: Schema,
-    private readonly storage: Storage,
+    readonly storage: Storage,
     readonly data: SegmentData,
   ) {
     this.entry = data.entry;
