@@ -97,6 +97,15 @@ test('at 0% the map is the main line, not a rare short cut', () => {
   expect(links.every(({ count }) => count >= 100)).toBe(true);
 });
 
+test('a rare detour does not take the place of the main line', () => {
+  const graph = graphOf([
+    [['a', 'b'], 100],
+    [['a', 'x', 'b'], 1],
+  ]);
+  const { links } = excerptOf(graph, { activities: 100, paths: 0, legible: 5 });
+  expect(links).toContainEqual(expect.objectContaining({ from: 'a', to: 'b' }));
+});
+
 test('600 activities open as a dozen, and the sliders reach them all', () => {
   const graph = graphOf(Array.from({ length: 598 }, (_, at) => [['open', `step ${at}`, 'close'], 600 - at]));
   expect(excerptOf(graph, { legible: 12 }).nodes).toHaveLength(12);

@@ -30,10 +30,11 @@ export function TimeChart({ timeline, series, title, noun }: Props): ReactNode {
 
 function tickOf({ slots, unit }: Timeline, place: number): string {
   const { name = '', cut } = slots.at(Math.floor(place)) ?? {};
-  const isOneDay = slots[0].name.slice(0, 10) === slots.at(-1)!.name.slice(0, 10);
+  const shared = (length: number) => slots[0].name.slice(0, length) === slots.at(-1)!.name.slice(0, length);
   if (cut) return '⋯';
   if (unit !== 'minute' && unit !== 'hour') return name;
-  return isOneDay ? name.slice(11, 16) : name.slice(5, 16);
+  // The day, or the year, is left out where all bars have the same.
+  return name.slice([11, 5].find(shared) ?? 0, 16);
 }
 
 const Plot = memo(function Plot({ timeline, series }: Pick<Props, 'timeline' | 'series'>): ReactNode {

@@ -32,7 +32,7 @@ export function biggestJump(slots: Slot[]): Slot | undefined {
   let best: { slot: Slot; rise: number } | undefined;
   slots.forEach((slot, at) => {
     const sides = [slots.slice(Math.max(0, at - NEIGHBOURS), at), slots.slice(at + 1, at + 1 + NEIGHBOURS)];
-    const usual = Math.max(...sides.map(meanOfBusy));
+    const usual = Math.max(...sides.map((side) => (side.some(({ cut }) => cut) ? 0 : meanOfBusy(side))));
     const rise = slot.count - usual;
     if (usual > 0 && slot.count >= usual * JUMP && rise > (best?.rise ?? 0)) best = { slot, rise };
   });

@@ -38,6 +38,7 @@ export const Shapes = memo(function Shapes({
   const nameOf = relationNames(nodes);
   const ranks = highlights.links.slice(0, PINNED).map(linkKey);
   const focus = selected && 'type' in selected && boxes.has(boxId(selected.type)) ? selected.type : undefined;
+  const isRanked = (link: MapLink) => ranks.includes(linkKey(link));
   const touchesFocus = ({ from, to }: MapLink) => from === focus || to === focus;
   const unrouted = links.filter((link) => !lines.has(lineKey(boxesOf(link))));
 
@@ -94,7 +95,8 @@ export const Shapes = memo(function Shapes({
           )
         );
       })}
-      {links.map(drawLine)}
+      {/* The ranked ones come last, so that no line crosses their labels. */}
+      {[...links.filter((link) => !isRanked(link)), ...links.filter(isRanked)].map(drawLine)}
     </g>
   );
 });

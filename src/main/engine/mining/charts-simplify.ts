@@ -79,8 +79,12 @@ export function backboneOf(links: readonly MapLink[], weigh: Weigh): Set<MapLink
     }
     return false;
   }
-  // Each tree holds links that the other makes needless, above all from the start and to the end.
+  const leads = (link: MapLink, rivals: MapLink[] = []): boolean =>
+    rivals.every((rival) => weigh(rival) <= weigh(link));
+  // Each tree holds links that the other makes needless, above all from the start and to the end. The main way
+  // into or out of a type stays, though a rare detour would do.
   for (const link of [...backbone].sort((a, b) => weigh(a) - weigh(b))) {
+    if (leads(link, leaving.get(link.from)) || leads(link, arriving.get(link.to))) continue;
     backbone.delete(link);
     if (!reachesMark(link.from, leaving, 'to') || !reachesMark(link.to, arriving, 'from')) backbone.add(link);
   }
