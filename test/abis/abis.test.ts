@@ -60,10 +60,10 @@ test('an ABI labels and decodes what is stored, in every view, until it is remov
     { label: 'Staked' },
   ]);
   const { types } = await store.call('eventTypes', { dataset });
-  expect(types.map(({ events, layouts }) => [events, layouts.length]).sort()).toEqual([
-    [1, 0],
-    [1, 1],
-    [3, 2],
+  expect(types.map(({ events, layouts }) => `${events} by ${layouts.length}`).sort()).toEqual([
+    '1 by 0',
+    '1 by 1',
+    '3 by 2',
   ]);
   expect(types.find((each) => each.type === type)?.layouts).toMatchObject([
     { signature: STAKED, abi: 'Staked', args: [{ name: 'user', type: 'address' }, {}, {}] },
@@ -77,7 +77,9 @@ test('an ABI labels and decodes what is stored, in every view, until it is remov
 test('the newest ABI names the arguments and says so, and one for some contracts leaves the others alone', async () => {
   const weth = 'Transfer(address indexed src, address indexed dst, uint wad)';
   const largest = async () =>
-    (await store.call('cases', { dataset, case: 'arg.to' })).cases.map(({ events }) => events).sort();
+    (await store.call('cases', { dataset, case: 'arg.to' })).cases
+      .map(({ events }) => events)
+      .sort((a, b) => a - b);
   expect(await largest()).toEqual([1, 2]);
   expect((await add(weth, { addresses: [address(2)] })).notices).toEqual([]);
   expect(await argsOf('arg.wad:>0')).toEqual([{ src: BOB, dst: ALICE, wad: '8' }]);

@@ -124,4 +124,41 @@ describe.skipIf(!hasChromium)('ABIs, labels and sharing in the explorer', () => 
     await explorer.expectAccessible();
     await explorer.screenshot('sharing');
   });
+
+  test('on the desktop, the menu opens a folder as ABIs, and sharing is a switch', async () => {
+    const { page } = explorer;
+    await page.addInitScript(() => {
+      const listeners = new Set<(command: unknown) => void>();
+      const wakeline = {
+        async request(_id: number, method: string, params: unknown) {
+          const reply = await fetch(`api/${method}`, { method: 'POST', body: JSON.stringify(params) });
+          return reply.ok ? { result: await reply.json() } : reply.json();
+        },
+        abort() {},
+        onCommand: (listener: () => void) => listeners.add(listener) && (() => listeners.delete(listener)),
+        sharedUrl: async () => null,
+        share: async (isOn: boolean) => ({ result: isOn ? 'http://127.0.0.1:7845/secret' : null }),
+      };
+      Object.assign(window, {
+        wakeline,
+        menu: (command: unknown) => listeners.forEach((each) => each(command)),
+      });
+    });
+    await page.reload();
+    await page.getByRole('button', { name: 'Add label' }).waitFor();
+    const menu = (command: object) => page.evaluate(`menu(${JSON.stringify(command)})`);
+
+    await menu({ name: 'open', paths: [foundryOut(explorer.folder)] });
+    await expectText(dialog(), /Added 2 ABIs[^]*3 ABIs/);
+    await press(dialog(), 'Close');
+
+    await menu({ name: 'sharing' });
+    await expectText(dialog(), /No port is open/);
+    await dialog().getByRole('checkbox').click();
+    await expectText(dialog(), 'http://127.0.0.1:7845/secret/datasets/chain/rpc');
+    await press(dialog(), 'Close');
+    await press(page, 'Sharing is on');
+    await dialog().getByRole('checkbox').click();
+    await expectCount(dialog().locator('code'), 0);
+  });
 });

@@ -39,7 +39,7 @@ export function LabelForm({ dataset, label, onSaved, children }: Props): ReactNo
       }}
     >
       {label.address === undefined ? (
-        <Input label="Address" placeholder="0x…" required value={address} onChange={setAddress} />
+        <Input label="Address" placeholder="0x…" required autoFocus value={address} onChange={setAddress} />
       ) : (
         <code>{address}</code>
       )}

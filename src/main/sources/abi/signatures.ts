@@ -4,6 +4,7 @@ import { reasonOf, WakelineError } from '../../../shared/errors';
 const COMMENT = /\/\/.*|\/\*[^]*?(\*\/|$)/g;
 const NOT_AN_EVENT = /^($|function |error |constructor\(|fallback\(|receive\()/;
 const MOST_CHARACTERS = 5000;
+const MOST_STRUCTS = 100;
 
 /** Cuts at each semicolon or line break outside brackets. */
 function declarationsIn(text: string): string[] {
@@ -27,6 +28,11 @@ function declarationsIn(text: string): string[] {
 export function parseSignatures(text: string): unknown[] {
   const declarations = declarationsIn(text).filter((line) => !NOT_AN_EVENT.test(line));
   const structs = declarations.filter((line) => line.startsWith('struct '));
+  if (structs.length > MOST_STRUCTS)
+    throw new WakelineError(
+      'BAD_FILE',
+      `Signatures may declare ${MOST_STRUCTS} structs. Give the ABI as JSON.`,
+    );
   return declarations
     .filter((line) => !line.startsWith('struct '))
     .flatMap((line) => {

@@ -7,7 +7,8 @@ import {
 } from '../../../engine/query/dimension';
 import type { AbiCatalog } from './catalog';
 import type { Leaf } from './leaves';
-import { DATA, decodedBy, topicRef } from './selecting';
+import { decodedBy } from './selecting';
+import { DATA, topicRef } from './word-sieves';
 import { HASHED, isInteger, isSigned, readWord, WORD_BYTES } from './words';
 
 /** Any other case is this, which makes it longer than a word, and then its text. */

@@ -4,8 +4,9 @@ import { allOf, anyOf, EVERYTHING, type Predicate } from '../../../engine/query/
 import type { AddressBook } from '../../address-book';
 import type { AbiCatalog } from './catalog';
 import type { Leaf } from './leaves';
-import { decodedBy, emittedBy, topicPasses, topicRef } from './selecting';
+import { decodedBy, emittedBy, type Narrowing } from './selecting';
 import { valueTests, type ValueTest } from './value-tests';
+import { dataPasses, dataWithin, topicPasses, topicRef } from './word-sieves';
 import { isInteger, WORD_BYTES } from './words';
 
 /** One name may have several types in several events. A term applies to those that can read it. */
@@ -31,37 +32,40 @@ function readings(
   return read;
 }
 
-function dataTest(leaf: Leaf, { passes }: ValueTest): (data: Buffer) => boolean {
+function narrowing(leaf: Leaf, { passes, words, ends }: ValueTest): Narrowing {
   const { layout, argument } = leaf;
-  if (layout.decodeData) return (data) => leaf.valuesIn(data).some((value) => passes(value, 0));
-  const at = argument.position * WORD_BYTES;
-  return (data) => layout.fitsData(data) && passes(data, at);
+  if (argument.isIndexed) return words ? {} : { topics: topicPasses(argument.position, passes) };
+  if (layout.decodeData) {
+    const holdsOne = (data: Buffer): boolean => leaf.valuesIn(data).some((value) => passes(value, 0));
+    return { data: dataPasses((bytes, at, end) => holdsOne(bytes.subarray(at, end))) };
+  }
+  const { fitsData: fits, args } = layout;
+  const offset = argument.position * WORD_BYTES;
+  if (!ends)
+    return { data: dataPasses((bytes, at, end) => fits(bytes, at, end) && passes(bytes, at + offset)) };
+  const types = args.filter(({ isIndexed }) => !isIndexed).map(({ type }) => type);
+  return { data: dataWithin({ offset, fits, name: `${offset} in ${types.join()}` }, ends, passes) };
+}
+
+/** The part of a test that the bloom rows answer, with a key that is the same for the same part. */
+function lookupOf({ argument }: Leaf, { words, token }: ValueTest): [key: string, lookup: Predicate] {
+  if (token) return [token.address, emittedBy([token.address])];
+  if (!argument.isIndexed || !words) return ['', EVERYTHING];
+  const key = `${argument.position} ${Buffer.concat(words).toString('hex')}`;
+  return [key, { op: 'oneOf', ref: topicRef(argument.position), values: words }];
 }
 
 export function argumentField(catalog: AbiCatalog, leaves: Leaf[], book: AddressBook): Field {
   return (term) => {
     if (term.op === 'has') return anyOf(leaves.map(({ layout }) => decodedBy(catalog, layout)));
-    const scanned: Predicate[] = [];
-    // Layouts that want the same words in the same topic share one look at the bloom rows.
-    const found = new Map<string, { lookup: Predicate; layouts: Predicate[] }>();
+    const groups = new Map<string, { lookup: Predicate; layouts: Predicate[] }>();
     for (const [leaf, test] of readings(term, leaves, book)) {
-      const { layout, argument } = leaf;
-      if (!argument.isIndexed) {
-        const ofToken = test.token ? emittedBy([test.token.address]) : EVERYTHING;
-        scanned.push(allOf(ofToken, decodedBy(catalog, layout, { data: dataTest(leaf, test) })));
-      } else if (test.words) {
-        const key = `${argument.position} ${Buffer.concat(test.words).toString('hex')}`;
-        const lookup: Predicate = { op: 'oneOf', ref: topicRef(argument.position), values: test.words };
-        const group = found.get(key) ?? { lookup, layouts: [] };
-        group.layouts.push(decodedBy(catalog, layout));
-        if (test.words.length > 0) found.set(key, group);
-      } else {
-        scanned.push(decodedBy(catalog, layout, { events: topicPasses(argument.position, test.passes) }));
-      }
+      if (test.words?.length === 0) continue;
+      const [key, lookup] = lookupOf(leaf, test);
+      const group = groups.get(key) ?? { lookup, layouts: [] };
+      group.layouts.push(decodedBy(catalog, leaf.layout, narrowing(leaf, test)));
+      groups.set(key, group);
     }
-    return anyOf([
-      ...Array.from(found.values(), ({ lookup, layouts }) => allOf(lookup, anyOf(layouts))),
-      ...scanned,
-    ]);
+    return anyOf(Array.from(groups.values(), ({ lookup, layouts }) => allOf(lookup, anyOf(layouts))));
   };
 }

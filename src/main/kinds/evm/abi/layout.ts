@@ -39,10 +39,10 @@ function argumentsOf({ name: event, inputs }: EventDefinition): Argument[] {
   });
 }
 
-function checksOf(args: Argument[]): { position: number; isValid: WordTest }[] {
+function checksOf(args: Argument[]): { position: number; type: string; isValid: WordTest }[] {
   return args.flatMap(({ type, position }) => {
     const isValid = validityOf(type);
-    return isValid ? [{ position, isValid }] : [];
+    return isValid ? [{ position, type, isValid }] : [];
   });
 }
 
@@ -91,13 +91,13 @@ export class Layout {
   }
 
   /** Bytes after the last argument are ignored, as Solidity ignores them. */
-  fitsData(data: Buffer): boolean {
-    if (this.decodeData) return this.decodeData(data) !== undefined;
-    if (data.length < this.inData.length * WORD_BYTES) return false;
+  readonly fitsData = (bytes: Buffer, at = 0, end = bytes.length): boolean => {
+    if (this.decodeData) return this.decodeData(bytes.subarray(at, end)) !== undefined;
+    if (end - at < this.inData.length * WORD_BYTES) return false;
     for (const { position, isValid } of this.wordChecks)
-      if (!isValid(data, position * WORD_BYTES)) return false;
+      if (!isValid(bytes, at + position * WORD_BYTES)) return false;
     return true;
-  }
+  };
 
   decode(address: string | null, topics: Buffer[], data: Buffer | null): Decoded | undefined {
     const fits =

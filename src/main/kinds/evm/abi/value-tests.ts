@@ -23,6 +23,8 @@ export interface ValueTest {
   passes: WordTest;
   /** All that pass, where they can be listed. An index can find these. */
   words?: Buffer[];
+  /** The first and last that pass, where they are a range of unsigned words. */
+  ends?: Buffer[];
   /** The value must be an amount of this token. */
   token?: Token;
 }
@@ -37,9 +39,11 @@ function within([from, before]: Interval, hasSign: boolean): ValueTest {
   const [least, limit] = hasSign ? [-(2n ** 255n), 2n ** 255n] : [0n, 2n ** 256n];
   const first = from !== undefined && from > least ? from : least;
   const last = (before !== undefined && before < limit ? before : limit) - 1n;
-  if (first >= last) return among(first === last ? [integerWord(first)] : []);
+  if (first > last) return among([]);
   const [low, high] = [integerWord(first), integerWord(last)];
   return {
+    words: first === last ? [low] : undefined,
+    ends: hasSign ? undefined : [low, high],
     passes: (bytes, at) =>
       compareWord(bytes, at, low, hasSign) >= 0 && compareWord(bytes, at, high, hasSign) <= 0,
   };
