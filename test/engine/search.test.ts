@@ -93,3 +93,26 @@ test('a query that is named as a job can be watched and cancelled, and a lookup 
   await store.call('cancel', { job: 'slow' });
   expect(await slow).toMatchObject({ code: 'CANCELLED' });
 });
+
+test('variants are exact with many types, and when they do not fit in memory', async () => {
+  const tiny = await TestStore.open({ sortRows: 50 });
+  const stepsOf = (id: number) => [`a${id % 200}`, `b${id % 400 < 200 ? 0 : 1}`];
+  const rows = Array.from({ length: 1000 }, (_, id) =>
+    stepsOf(id).map((step, at) => `${id},${step},2024-01-0${at + 1}`),
+  );
+  await tiny.call('import', {
+    dataset,
+    paths: [tiny.textFile(['case,activity,time', ...rows.flat()].join('\n'))],
+  });
+  const pages = await Promise.all(
+    [0, 150, 300].map((offset) => tiny.call('variants', { dataset, offset, limit: 150 })),
+  );
+  await tiny.remove();
+  expect(pages[0]).toMatchObject({ total: 400, cases: 1000 });
+  const listed = pages.flatMap(({ variants }) =>
+    variants.map(({ types, cases, meanSeconds }) => `${types.join()} ${cases} ${meanSeconds}`),
+  );
+  expect(listed.toSorted()).toEqual(
+    Array.from({ length: 400 }, (_, id) => `${stepsOf(id).join()} ${id < 200 ? 3 : 2} 86400`).sort(),
+  );
+});
