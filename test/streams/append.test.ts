@@ -5,6 +5,7 @@ import { eventOf, jsonLines, jsonOf, liveStore, numbers } from './steps';
 
 // Parts of 50 kB, so that a large append takes several workers.
 const live = liveStore({ chunkBytes: 100_000, tailBatchBytes: 4000 });
+const { expectEvents } = live;
 const append = (lines: string, options = {}, dataset = 'live') =>
   live.store.call('append', { dataset, lines, ...options });
 const line = (fields: object) => `${JSON.stringify({ ...eventOf(0), ...fields })}\n`;
@@ -77,7 +78,7 @@ test('concurrent appends share a commit, and a bad one fails alone', async () =>
   expect(results.filter(({ status }) => status === 'rejected')).toHaveLength(1);
   expect(write.mock.calls.length).toBeLessThan(5);
   await live.restart();
-  await live.holds(numbers(0, 50).filter((n) => n !== 7));
+  await expectEvents(numbers(0, 50).filter((n) => n !== 7));
 });
 
 test.each([
@@ -136,7 +137,7 @@ test('undo takes back an import, but not the events streamed before or after it'
   const { dataset, removed, restored } = await live.store.call('undo', { dataset: 'live' });
   expect([removed, restored]).toEqual([7, 2]);
   expect(dataset.attributes.map(({ name }) => name)).toEqual(['n', 'streamed']);
-  await live.holds([0, 1, 2, 3, 4, 10, 11, 12]);
+  await expectEvents([0, 1, 2, 3, 4, 10, 11, 12]);
 });
 
 test('with the raw log off, appends are counted', async () => {

@@ -11,9 +11,10 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cutLines, recordAt } from '../../src/main/sources/stream/records';
-import { CSV_HEADER, csvLines, csvOf, jsonLines, jsonOf, liveStore, numbers } from './steps';
+import { CSV_HEADER, csvLines, csvOf, eventOf, jsonLines, jsonOf, liveStore, numbers } from './steps';
 
 const live = liveStore();
+const { expectEvents, expectStatus } = live;
 
 async function followed(text: string | Buffer, options = {}) {
   const path = live.store.textFile('', 'log');
@@ -35,11 +36,11 @@ function compress(path: string, to: string) {
 test('a half-written line waits for its end, also across a restart', async () => {
   const [start, rest] = [jsonOf(2).slice(0, 30), jsonOf(2).slice(30)];
   const path = await followed(`\uFEFF${jsonLines(0, 2)}${start}`);
-  await live.until({ phase: 'live', lag: 30, tally: { events: 2 } });
+  await expectStatus({ phase: 'live', lag: 30, tally: { events: 2 } });
   await live.restart();
   appendFileSync(path, `${rest}\r\n`);
-  await live.holds([0, 1, 2]);
-  await live.until({ lag: 0, tally: { events: 3, setAside: 0 } });
+  await expectEvents([0, 1, 2]);
+  await expectStatus({ lag: 0, tally: { events: 3, setAside: 0 } });
 });
 
 describe.each([
@@ -48,12 +49,12 @@ describe.each([
 ])('%s', (_, header, lines) => {
   test.each([[rename], [copyAndTruncate]])('survives %o while it runs', async (rotate) => {
     const path = await followed(header + lines(0, 3));
-    await live.holds(numbers(0, 3));
+    await expectEvents(numbers(0, 3));
     // The old file ends without a line end, and the new one is longer than it ever was.
     appendFileSync(path, lines(3, 5).trimEnd());
     rotate(path, `${path}.1`);
     appendFileSync(path, header + lines(5, 20));
-    await live.holds(numbers(0, 20));
+    await expectEvents(numbers(0, 20));
     expect(await live.status()).toMatchObject({ lastError: null, tally: { setAside: 0 } });
   });
 
@@ -64,7 +65,7 @@ describe.each([
       rotate(path, `${path}.3`);
       appendFileSync(path, header + lines(0, 3));
       await live.follow(path);
-      await live.holds(numbers(0, 3));
+      await expectEvents(numbers(0, 3));
       await live.restart(() => {
         appendFileSync(path, lines(3, 5));
         rotate(path, `${path}.2`);
@@ -72,7 +73,7 @@ describe.each([
         rotate(path, `${path}.1`);
         appendFileSync(path, header + lines(9, 12));
       });
-      await live.holds(numbers(0, 12));
+      await expectEvents(numbers(0, 12));
       expect(await live.status()).toMatchObject({ lastError: null, tally: { setAside: 0 } });
     },
   );
@@ -80,7 +81,7 @@ describe.each([
 
 test('a file that held only its header is known to have been rotated', async () => {
   const path = await followed(`${CSV_HEADER}\n${csvLines(0, 2)}`);
-  await live.holds([0, 1]);
+  await expectEvents([0, 1]);
   rename(path, `${path}.2`);
   writeFileSync(path, `${CSV_HEADER}\n`);
   const position = () => Object.values(live.store.host.engine.dataset('live').version.record.positions!)[0];
@@ -90,31 +91,31 @@ test('a file that held only its header is known to have been rotated', async () 
     copyAndTruncate(path, `${path}.1`);
     appendFileSync(path, `${CSV_HEADER}\n${csvLines(4, 6)}`);
   });
-  await live.holds(numbers(0, 6));
+  await expectEvents(numbers(0, 6));
 });
 
 test('a file that is saved anew with more lines is not read twice', async () => {
   const path = await followed(jsonLines(0, 3));
-  await live.holds([0, 1, 2]);
+  await expectEvents([0, 1, 2]);
   writeFileSync(`${path}.tmp`, jsonLines(0, 5));
   rename(`${path}.tmp`, path);
-  await live.holds(numbers(0, 5));
+  await expectEvents(numbers(0, 5));
 });
 
 test('truncation with no copy is reported, and the CSV header is kept', async () => {
   const path = await followed(`${CSV_HEADER}\n${csvLines(0, 3)}`);
-  await live.holds([0, 1, 2]);
+  await expectEvents([0, 1, 2]);
   await live.restart(() => writeFileSync(path, csvLines(3, 9)));
-  await live.holds(numbers(0, 9));
+  await expectEvents(numbers(0, 9));
   expect((await live.status()).lastError?.message).toContain('no rotated copy');
 });
 
 test('the next file may have other columns', async () => {
   const path = await followed(`${CSV_HEADER}\n${csvLines(0, 2)}`);
-  await live.holds([0, 1]);
+  await expectEvents([0, 1]);
   rename(path, path.replace('.log', '-2024-01-05.log'));
   writeFileSync(path, 'n;time;clerk;activity;case\n2;2024-02-01;Ann;Pay;c9\n');
-  await live.holds([0, 1, 2]);
+  await expectEvents([0, 1, 2]);
   expect((await live.events())[2]).toMatchObject({ case: 'c9', type: 'Pay', attributes: { clerk: 'Ann' } });
 });
 
@@ -129,7 +130,7 @@ test('bad rows are set aside with their lines, and cost no others', async () => 
     `${csvOf(4)},K\xf6ln`,
   ];
   await followed(Buffer.from(`${rows.join('\n')}\n`, 'latin1'), { encoding: 'latin1' });
-  await live.holds([0, 2, 4]);
+  await expectEvents([0, 2, 4]);
   expect((await live.events()).map(({ attributes }) => attributes.note)).toEqual([
     'two\nlines',
     'fine',
@@ -142,15 +143,26 @@ test('bad rows are set aside with their lines, and cost no others', async () => 
   ).toEqual(['line 4: a quoted cell is not', 'line 6: the time (time) is "', 'line 7: it is longer than 4 ']);
 });
 
+test('a record with too many fields, or a bad item in a list, spoils no other event', async () => {
+  const wide = { ...eventOf(9), wide: Object.fromEntries(numbers(0, 2001).entries()) };
+  const lines = [[{ ...eventOf(0), first: 'a' }, 5], wide, { ...eventOf(1), second: 'b' }];
+  await followed(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  await expectStatus({ tally: { events: 2, setAside: 2 } });
+  expect((await live.events()).map(({ attributes }) => attributes)).toEqual([
+    { n: 0, first: 'a' },
+    { n: 1, second: 'b' },
+  ]);
+});
+
 test('columns that are not found stop the source before it has read anything', async () => {
   const path = await followed(Buffer.from('Nr;Was;Wann;n\n1;Pr\xfcfen;13.01.2024 09:00;0\n', 'latin1'));
-  await live.until({ state: 'failed', lastError: { code: 'NEEDS_MAPPING' }, tally: null });
+  await expectStatus({ state: 'failed', lastError: { code: 'NEEDS_MAPPING' }, tally: null });
   await live.follow(path, { case: 'Nr', activity: 'Was', time: 'Wann' });
-  await live.holds([0]);
+  await expectEvents([0]);
   // The columns, the encoding and the time format are remembered.
   await live.follow(path);
   appendFileSync(path, Buffer.from('1;Z\xe4hlen;01.02.2024 09:00;1\n', 'latin1'));
-  await live.holds([0, 1]);
+  await expectEvents([0, 1]);
   expect(await live.events()).toMatchObject([
     { type: 'Prüfen' },
     { type: 'Zählen', time: '2024-02-01T09:00:00.000Z' },
@@ -159,13 +171,13 @@ test('columns that are not found stop the source before it has read anything', a
 
 test('an open time format is asked once, and then holds', async () => {
   const path = await followed(`${CSV_HEADER}\na,Open,03/04/2024,0\n`);
-  const { id, question } = await live.until({ state: 'asking', tally: null });
+  const { id, question } = await expectStatus({ state: 'asking', tally: null });
   expect(question?.choices).toEqual(['dd/MM/yyyy', 'MM/dd/yyyy']);
   await expect(live.store.call('answerSource', { id, choice: 'yes' })).rejects.toThrow('one of');
   await live.store.call('answerSource', { id, choice: 'MM/dd/yyyy' });
-  await live.holds([0]);
+  await expectEvents([0]);
   await live.restart(() => appendFileSync(path, 'a,Pay,13/04/2024,1\na,Close,05/06/2024,2\n'));
-  await live.holds([0, 2]);
+  await expectEvents([0, 2]);
   expect((await live.events()).map(({ time }) => time.slice(0, 10))).toEqual(['2024-03-04', '2024-05-06']);
 });
 

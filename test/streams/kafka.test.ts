@@ -6,6 +6,7 @@ import { startGateway } from './kafka-gateway';
 import { CSV_HEADER, csvOf, eventOf, jsonOf, liveStore, numbers } from './steps';
 
 const live = liveStore();
+const { expectEvents, expectStatus } = live;
 let broker: Broker;
 let topics = 0;
 let topic: string;
@@ -21,7 +22,7 @@ test('reads every partition of several brokers in every codec, and resumes', asy
   const cluster = await startBroker(3);
   try {
     const { id } = await live.follow(`kafka://${cluster.address}/orders`);
-    await live.until({ phase: 'live', lag: 0, tally: null });
+    await expectStatus({ phase: 'live', lag: 0, tally: null });
     for (const [at, codec] of ['gzip', 'snappy', 'lz4', 'zstd'].entries())
       await cluster.produce(
         'orders',
@@ -31,11 +32,11 @@ test('reads every partition of several brokers in every codec, and resumes', asy
         '-z',
         codec,
       );
-    await live.holds(numbers(0, 6000));
+    await expectEvents(numbers(0, 6000));
     await live.store.call('removeSource', { id });
     await cluster.produce('orders', numbers(6000, 6010).map(jsonOf));
     await live.follow(`kafka://${cluster.address}/orders`);
-    await live.holds(numbers(0, 6010));
+    await expectEvents(numbers(0, 6010));
   } finally {
     await cluster.stop();
   }
@@ -47,8 +48,8 @@ test('unreadable messages and tombstones are counted once, and only the latest a
   await broker.produce(topic, ['gone:'], '-p', '0', '-K', ':', '-Z');
   await broker.produce(topic, [JSON.stringify(eventOf(0), null, 2), `${jsonOf(1)}\n${jsonOf(2)}`], '-p', '0');
   await follow();
-  await live.holds([0, 1, 2]);
-  const { tally } = await live.until({ tally: { events: 3, setAside: 5, tombstones: 1 } });
+  await expectEvents([0, 1, 2]);
+  const { tally } = await expectStatus({ tally: { events: 3, setAside: 5, tombstones: 1 } });
   expect(tally?.latestSetAside[3]).toEqual({
     where: 'partition 0, offset 3',
     reason: 'the activity (activity) is empty.',
@@ -58,7 +59,7 @@ test('unreadable messages and tombstones are counted once, and only the latest a
   await live.restart(() =>
     broker.produce(topic, [...numbers(0, 100).map((n) => `junk ${n}`), jsonOf(3)], '-p', '2'),
   );
-  await live.holds([0, 1, 2, 3]);
+  await expectEvents([0, 1, 2, 3]);
   const later = (await live.status()).tally!;
   expect(later).toMatchObject({ events: 4, setAside: 105, tombstones: 1 });
   expect(later.latestSetAside.map(({ text }) => text)).toEqual(numbers(80, 100).map((n) => `junk ${n}`));
@@ -67,13 +68,13 @@ test('unreadable messages and tombstones are counted once, and only the latest a
 test('CSV messages wait for their columns, from an option or a header message', async () => {
   await broker.produce(topic, numbers(0, 3).map(csvOf), '-p', '0');
   await follow();
-  await live.until({ lastError: { message: expect.stringContaining('--columns') }, tally: null });
+  await expectStatus({ lastError: { message: expect.stringContaining('--columns') }, tally: null });
   await follow({ columns: CSV_HEADER });
-  await live.holds([0, 1, 2]);
+  await expectEvents([0, 1, 2]);
 
   await broker.produce(`${topic}-headed`, [CSV_HEADER, csvOf(3), `${CSV_HEADER}\n${csvOf(4)}`], '-p', '1');
   await live.follow(`kafka://${broker.address}/${topic}-headed`);
-  await live.holds(numbers(0, 5));
+  await expectEvents(numbers(0, 5));
 });
 
 test('takes the mapping options, and offsets to begin and end at', async () => {
@@ -81,8 +82,8 @@ test('takes the mapping options, and offsets to begin and end at', async () => {
     JSON.stringify({ order: { id: 7 }, what: 'Pay', stage: 'done', at: 1_700_000_000 + n, n });
   await broker.produce(topic, numbers(0, 9).map(message), '-p', '1');
   await follow({ case: 'order.id', activity: ['what', 'stage'], time: 'at', from: 2, to: 4 });
-  await live.until({ state: 'finished' });
-  await live.holds([2, 3, 4]);
+  await expectStatus({ state: 'finished' });
+  await expectEvents([2, 3, 4]);
   expect((await live.events())[0]).toMatchObject({
     case: '7',
     type: 'Pay+done',
@@ -93,12 +94,16 @@ test('takes the mapping options, and offsets to begin and end at', async () => {
 test('expired offsets are a gap, which is remembered', async () => {
   await produce(0, 3);
   await follow();
-  await live.holds([0, 1, 2]);
+  await expectEvents([0, 1, 2]);
   const large = (n: number) => JSON.stringify({ ...eventOf(n), padding: 'x'.repeat(100_000) });
   await live.restart(() => broker.produce(topic, numbers(3, 80).map(large), '-p', '0'));
-  const { tally } = await live.until({ phase: 'live', lag: 0, tally: { gaps: [{ partition: 0, from: 3 }] } });
+  const { tally } = await expectStatus({
+    phase: 'live',
+    lag: 0,
+    tally: { gaps: [{ partition: 0, from: 3 }] },
+  });
   const { to } = tally!.gaps[0];
-  await live.holds([0, 1, 2, ...numbers(to + 1, 80)]);
+  await expectEvents([0, 1, 2, ...numbers(to + 1, 80)]);
   await live.store.restart();
   expect((await live.status()).tally).toMatchObject({ missed: to - 2, gaps: tally!.gaps });
 });
@@ -114,11 +119,11 @@ async function changePlace(change: (place: { topic: string; offsets: Record<numb
 test('a new partition is read from its start', async () => {
   await produce(0, 3);
   await follow();
-  await live.holds([0, 1, 2]);
+  await expectEvents([0, 1, 2]);
   const resume = await changePlace(({ offsets }) => delete offsets[3]);
   await produce(3, 6, 3);
   await resume();
-  await live.holds(numbers(0, 6));
+  await expectEvents(numbers(0, 6));
 });
 
 test.each([
@@ -127,13 +132,13 @@ test.each([
 ])('a topic that is %s is a question', async (cause, change) => {
   await produce(0, 2);
   const { id } = await follow();
-  await live.holds([0, 1]);
+  await expectEvents([0, 1]);
   await (
     await changePlace(change)
   )();
-  await live.until({ question: { text: expect.stringContaining(cause) } });
+  await expectStatus({ question: { text: expect.stringContaining(cause) } });
   await live.store.call('answerSource', { id, choice: 'restart' });
-  await live.holds([0, 0, 1, 1]);
+  await expectEvents([0, 0, 1, 1]);
 });
 
 test('through TLS and SASL, the same topic goes on from the same offsets', async () => {
@@ -142,11 +147,11 @@ test('through TLS and SASL, the same topic goes on from the same offsets', async
   try {
     await produce(0, 3);
     const plain = await follow();
-    await live.holds([0, 1, 2]);
+    await expectEvents([0, 1, 2]);
     await live.follow(source('reader:p%40ss:w%2Frd@'));
-    await live.until({ state: 'retrying', lastError: { message: expect.stringMatching(/self.signed/) } });
+    await expectStatus({ state: 'retrying', lastError: { message: expect.stringMatching(/self.signed/) } });
     await live.follow(source('reader:hunter2@'), { tlsCa: gateway.ca });
-    const refused = await live.until({
+    const refused = await expectStatus({
       state: 'failed',
       lastError: { message: expect.stringContaining('… is wrong') },
     });
@@ -157,14 +162,14 @@ test('through TLS and SASL, the same topic goes on from the same offsets', async
       user: 'reader',
       password: 'p@ss:w/rd',
     });
-    await live.until({
+    await expectStatus({
       state: 'failed',
       lastError: { message: expect.stringContaining(`${plain.id} reads this topic already`) },
     });
     await live.store.call('removeSource', { id: plain.id });
     await produce(3, 5);
     await live.store.call('resumeSource', { id });
-    await live.holds(numbers(0, 5));
+    await expectEvents(numbers(0, 5));
   } finally {
     gateway.close();
   }

@@ -9,10 +9,11 @@ import { startRefusingNode } from './refusing-node';
 import { eventually, jsonLines, liveStore } from './steps';
 
 const live = liveStore();
+const { expectEvents, expectStatus } = live;
 
 test('a source is remembered, and runs only where the store is served', async () => {
   const { id } = await live.follow(live.store.textFile(jsonLines(0, 2), 'log'));
-  await live.holds([0, 1]);
+  await expectEvents([0, 1]);
   await live.store.restart();
   expect(await live.status()).toMatchObject({ id, state: 'stopped', tally: { events: 2 } });
   await live.store.call('runSources', {});
@@ -22,14 +23,14 @@ test('a source is remembered, and runs only where the store is served', async ()
   await live.restart();
   expect(await live.status()).toMatchObject({ state: 'paused' });
   await live.store.call('resumeSource', { id });
-  await live.until({ state: 'running', phase: 'live' });
+  await expectStatus({ state: 'running', phase: 'live' });
 });
 
 test('a log has several sources, which go when it is deleted', async () => {
   await live.follow('random', { rate: 1000 });
-  await live.until({ tally: {} });
+  await expectStatus({ tally: {} });
   await live.follow(live.store.textFile(jsonLines(0, 2), 'log'));
-  await live.until({ tally: { events: 2 } });
+  await expectStatus({ tally: { events: 2 } });
   expect((await live.store.call('sources', {})).sources).toHaveLength(2);
   await live.store.call('delete', { dataset: 'live' });
   await live.restart();
@@ -39,11 +40,11 @@ test('a log has several sources, which go when it is deleted', async () => {
 
 test('random goes on with its open cases, and stays out of real data', async () => {
   await live.follow('random', { rate: 50_000, to: 300 });
-  await live.until({ state: 'finished' });
+  await expectStatus({ state: 'finished' });
   await live.restart();
   expect(await live.status()).toMatchObject({ state: 'finished', tally: { events: 300 } });
   await live.follow('random', { rate: 50_000, to: 3000 });
-  await live.until({ state: 'finished' });
+  await expectStatus({ state: 'finished' });
   const { events, cases, nodes } = await live.store.call('dfg', { dataset: 'live' });
   expect(events).toBe(3000);
   expect(nodes.filter(({ starts }) => starts > 0)).toMatchObject([{ type: 'Receive order', count: cases }]);
@@ -52,7 +53,7 @@ test('random goes on with its open cases, and stays out of real data', async () 
   await live.store.call('delete', { dataset: 'live' });
   await live.store.call('append', { dataset: 'live', lines: jsonLines(0, 1) });
   await live.follow('random');
-  await live.until({ state: 'failed', lastError: { code: 'CONFLICT' } });
+  await expectStatus({ state: 'failed', lastError: { code: 'CONFLICT' } });
 });
 
 test('a chain has one source, whose keys are in no reply and in no file but its own', async () => {
@@ -68,7 +69,7 @@ test('a chain has one source, whose keys are in no reply and in no file but its 
       headers: { 'X-Key': 'SECRET4' },
     });
     expect(second).toMatchObject({ id: first.id, source: `http://${node.host}/…` });
-    const status = await live.until({ lastError: { message: expect.stringContaining('unknown key') } });
+    const status = await expectStatus({ lastError: { message: expect.stringContaining('unknown key') } });
     expect(node.requests.at(-1)).toMatch(/SECRET2.*SECRET3.*SECRET4/);
     expect(JSON.stringify([second, status])).not.toMatch(new RegExp(`SECRET|${btoa('ann:SECRET1')}`));
     expect([filesWith('SECRET'), filesWith('FIRST-KEY')]).toEqual([['sources.json'], []]);
@@ -93,7 +94,7 @@ test.each([
 ])('%s with %j is refused without being quoted', async (source, options, cause) => {
   const error = await live.follow(source, options).catch((thrown: Error) => thrown);
   expect(error).toMatchObject({ message: expect.stringContaining(cause) });
-  expect(String(error)).not.toContain('SECRET');
+  expect((error as Error).message).not.toContain('SECRET');
   expect(await live.store.call('sources', {})).toEqual({ sources: [] });
 });
 

@@ -35,7 +35,7 @@ export function liveStore(settings: Parameters<typeof TestStore.open>[0] = {}) {
       const { sources } = await live.store.call('sources', { dataset: 'live' });
       return sources.at(-1)!;
     },
-    until: (expected: { [Key in keyof SourceStatus]?: unknown }) =>
+    expectStatus: (expected: { [Key in keyof SourceStatus]?: unknown }) =>
       eventually(async () => {
         const status = await live.status();
         expect(status).toMatchObject(expected);
@@ -47,7 +47,7 @@ export function liveStore(settings: Parameters<typeof TestStore.open>[0] = {}) {
       return (await live.store.allPages({ dataset, oldestFirst: true, limit: 10_000 })).flat() as LogEvent[];
     },
     /** Waits for as many events as there are numbers, which must then be theirs. */
-    async holds(expected: number[]) {
+    async expectEvents(expected: number[]) {
       await eventually(async () =>
         expect((await live.store.call('count', { dataset: 'live' })).count).toBeGreaterThanOrEqual(
           expected.length,

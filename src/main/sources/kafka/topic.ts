@@ -5,8 +5,8 @@ import type { RawPartition } from './fetched';
 
 const CONNECT_MS = 10_000;
 const FETCH_WAIT_MS = 250;
-const PARTITION_BYTES = 2 ** 20;
-const FETCH_BYTES = 4 * 2 ** 20;
+/** kafkajs makes several objects a message. In a larger fetch they grow old, which is costly to collect. */
+const FETCH_BYTES = 2 ** 20;
 const REFUSALS =
   /^(KafkaJSSASLAuthenticationError|\w+_(AUTHORIZATION|AUTHENTICATION)_FAILED|UNSUPPORTED_SASL_MECHANISM|ILLEGAL_SASL_STATE)$/;
 
@@ -100,7 +100,7 @@ export class Topic {
       const partitions = from.map(([partition, offset]) => ({
         partition,
         fetchOffset: String(offset),
-        maxBytes: PARTITION_BYTES,
+        maxBytes: FETCH_BYTES,
       }));
       const request = {
         maxWaitTime: FETCH_WAIT_MS,

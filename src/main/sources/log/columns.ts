@@ -14,7 +14,7 @@ export class Columns {
   readonly cells: string[] = [];
   private readonly indexes = new Map<string, number>();
 
-  private namesBeforeRow = 0;
+  private keptNames = 0;
   private unknownNames = 0;
 
   /** `known` are the columns that the log has already, and that count towards its limit. */
@@ -43,9 +43,13 @@ export class Columns {
     if (type !== undefined && this.types[index] !== 'text') this.types[index] = type;
   }
 
-  /** Forgets the columns that only the current row has. */
-  dropRow(): void {
-    for (const name of this.names.splice(this.namesBeforeRow)) {
+  keepColumns(): void {
+    this.keptNames = this.names.length;
+  }
+
+  /** Forgets those added since `keepColumns`. */
+  dropNewColumns(): void {
+    for (const name of this.names.splice(this.keptNames)) {
       this.indexes.delete(name);
       if (!this.known.has(name)) this.unknownNames--;
     }
@@ -53,7 +57,6 @@ export class Columns {
   }
 
   clearRow(): void {
-    this.namesBeforeRow = this.names.length;
     for (let index = 0; index < this.cells.length; index++) this.cells[index] = '';
   }
 

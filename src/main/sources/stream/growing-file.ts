@@ -210,6 +210,7 @@ export class GrowingFile {
       this.lastSeen = '';
       return file;
     }
-    return void (await file?.close());
+    await file?.close();
+    return undefined;
   }
 }

@@ -37,7 +37,7 @@ export function parseRecords(
   const builder = new RowsBuilder(columns, reading, {
     place: STREAM,
     reject(reason, index) {
-      if (!csv) columns.dropRow();
+      if (!csv) columns.dropNewColumns();
       outcome.faults++;
       outcome.firstFault ??= { index, reason };
       if (outcome.latestFaults.push({ index, reason }) > KEPT_FAULTS) outcome.latestFaults.shift();

@@ -9,8 +9,11 @@ import { findFault, JsonDocument } from '../files/json-document';
 import { TOO_MANY_COLUMNS, type Columns, type EventSink } from '../log/columns';
 import { documentReader } from '../log/json-events';
 import { csvSink } from '../log/read-events';
+import { FlatObjects } from './flat-objects';
 import type { Records } from './records';
 
+/** Learning a shape costs more than reading a record. */
+const LEARN_EVERY = 32;
 const BYTE_ORDER_MARK = '\uFEFF';
 
 /** How the records of a stream are written: as JSON, unless it has a CSV header. */
@@ -80,24 +83,42 @@ function csvReader(csv: CsvHeader, columns: Columns, sink: EventSink): RecordRea
   };
 }
 
-function jsonReader(activity: string[], columns: Columns, sink: EventSink): RecordReader {
-  const readDocument = documentReader(activity, columns, sink);
-  const parse = (text: string, index: number): JsonDocument | undefined => {
-    try {
-      return new JsonDocument(text, index);
-    } catch {
-      return undefined;
-    }
+function parse(text: string, index: number): JsonDocument | undefined {
+  try {
+    return new JsonDocument(text, index);
+  } catch {
+    return undefined;
+  }
+}
+
+function jsonReader(activity: string[], columns: Columns, target: EventSink): RecordReader {
+  // A record that is set aside must not use up the log's columns. The target drops them, since it may refuse a row.
+  const sink: EventSink = {
+    row(cells, index) {
+      target.row(cells, index);
+      columns.keepColumns();
+    },
+    broken: (cause, index) => target.broken(cause, index),
   };
-  const read: RecordReader = (text, index) => {
+  columns.keepColumns();
+  const readDocument = documentReader(activity, columns, sink);
+  const flat = new FlatObjects(columns);
+  function readAny(text: string, index: number): void {
     const document = parse(text, index);
-    if (!document && text.trim() === '') return;
-    const lines = document ? [] : text.split('\n');
+    if (document) {
+      if (index % LEARN_EVERY === LEARN_EVERY - 1) flat.learn(document.value);
+      return readDocument(document);
+    }
+    if (text.trim() === '') return;
+    const lines = text.split('\n');
+    // A message may itself be JSON Lines.
+    if (lines.length > 1 && parse(lines[0], index)) for (const line of lines) readAny(line, index);
+    else sink.broken(`it is not JSON (${findFault(text).reason.slice(0, 100)}).`, index);
+  }
+  return (text, index) => {
     try {
-      if (document) readDocument(document);
-      // A message may itself be JSON Lines.
-      else if (lines.length > 1 && parse(lines[0], index)) for (const line of lines) read(line, index);
-      else sink.broken(`it is not JSON (${findFault(text).reason.slice(0, 100)}).`, index);
+      if (flat.read(text)) sink.row(columns.cells, index);
+      else readAny(text, index);
     } catch (error) {
       sink.broken(
         hasCode(error, 'BAD_FILE') ? TOO_MANY_COLUMNS : `it cannot be read (${reasonOf(error)}).`,
@@ -105,5 +126,4 @@ function jsonReader(activity: string[], columns: Columns, sink: EventSink): Reco
       );
     }
   };
-  return read;
 }

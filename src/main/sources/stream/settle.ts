@@ -24,7 +24,7 @@ function sampleOf(records: Records, spelling: Spelling, options: LogOptions, siz
   const rows: string[][] = [];
   const sink = {
     row: (cells: string[]): void => void rows.push([...cells]),
-    broken: (): void => (spelling.csv ? undefined : columns.dropRow()),
+    broken: (): void => (spelling.csv ? undefined : columns.dropNewColumns()),
   };
   readRecords(records, spelling, [options.activity ?? []].flat(), columns, sink, () => rows.length >= size);
   return toSample({ format: spelling.csv ? 'csv' : 'json', columns: columns.names }, rows, options);
