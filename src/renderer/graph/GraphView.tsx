@@ -58,6 +58,11 @@ export default function GraphView(selection: Selection): ReactNode {
   const slider = (label: string, value: number | undefined, onChange: (percent: number) => void) => (
     <Slider label={label} min={0} max={100} unit="%" value={value ?? 100} onChange={onChange} />
   );
+  /** The list of waits or changes would lie behind any open details. */
+  function openList(settings: Record<string, string | undefined>): void {
+    choose(undefined);
+    setViewParams(settings);
+  }
   const common = { measure, selected: choice, onSelect: choose };
 
   return (
@@ -79,7 +84,7 @@ export default function GraphView(selection: Selection): ReactNode {
               aria-pressed={isDuration(measure)}
               aria-label="Longest waits"
               title="Where cases wait longest"
-              onClick={() => setShown(isDuration(measure) ? undefined : 'meanSeconds')}
+              onClick={() => openList({ show: isDuration(measure) ? undefined : 'meanSeconds' })}
             >
               <Hourglass />
               <span>
@@ -93,7 +98,7 @@ export default function GraphView(selection: Selection): ReactNode {
             aria-label="Compare months"
             title="This month against last month, or any two periods or filters"
             onClick={() =>
-              setViewParams(
+              openList(
                 comparison
                   ? { before: undefined, now: undefined }
                   : { ...latestComparison('month', dataset) },
