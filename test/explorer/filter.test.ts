@@ -131,6 +131,7 @@ describe.skipIf(!hasChromium)('the shared filter', () => {
     await page.getByRole('heading', { name: 'There is no dataset' }).waitFor();
     await page.goto(`${explorer.url}/`);
     await page.getByRole('heading', { name: 'Datasets' }).waitFor();
+    expect(page.url()).toBe(`${explorer.url}/#/`);
     await page.keyboard.press('Escape');
     await page.keyboard.press('?');
     await page.getByRole('dialog', { name: 'Keyboard shortcuts' }).waitFor();

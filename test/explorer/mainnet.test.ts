@@ -82,7 +82,8 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
   test('a hash in a line of a log leads to its dataset, block, time and events, all by keyboard', async () => {
     const { block, receipts } = lines[11];
     const { transactionHash, logs: own } = receipts.findLast(
-      (receipt) => receipt.logs.length === 5 && receipt.logs[0].topics[0] === TRANSFER,
+      (receipt) =>
+        receipt.logs.length > 1 && receipt.logs.length < 9 && receipt.logs[0].topics[0] === TRANSFER,
     )!;
     const heading = page.getByRole('heading', { level: 1 });
     await explorer.paste(`12:01:07 WARN relay from=${WETH} tx=${transactionHash}, retrying`);
@@ -178,7 +179,10 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
     expect(await page.locator('.graph-box').count()).toBeLessThan(20);
     await page.getByRole('slider', { name: 'Activities' }).fill('25');
     await expect.poll(() => page.locator('.graph-box').count(), PATIENCE).toBeGreaterThan(25);
-    await page.locator('.graph-box').first().press('Enter');
+    await page
+      .locator('.graph-box')
+      .and(page.getByRole('button', { name: /^Transfer \d/ }))
+      .press('Enter');
     await page.getByRole('button', { name: 'Remove this activity' }).click();
     await expectMatching(page, logs.filter(({ topics }) => topics[0] !== TRANSFER).length);
   });

@@ -41,7 +41,7 @@ describe.skipIf(!hasChromium)('bad and incomplete input', () => {
     explorer.expectNoProblems(422);
     await explorer.screenshot('import-refused');
 
-    await dialog.getByText('Options').click();
+    await dialog.getByText('Options', { exact: true }).click();
     await dialog.getByLabel('Skip bad rows').check();
     await dialog.getByLabel('Blocks whose logs are complete').fill('1..1');
     await dialog.getByLabel('Chain id').fill('31337');

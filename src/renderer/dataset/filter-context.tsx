@@ -1,5 +1,6 @@
 import { createContext, use, type ReactNode } from 'react';
 import { useReply } from '../api/use-reply';
+import { useStable } from '../ui/use-stable';
 import { withTerm, withTermFor } from './query-text';
 import { regroups, type Perspective, type Selection } from './selection';
 
@@ -16,13 +17,15 @@ export interface SharedFilter {
 }
 
 const FilterContext = createContext<SharedFilter | null>(null);
+// Apart from the rest, so that the values in a table do not render again with every change of the filter.
+const AddTermContext = createContext<SharedFilter['add'] | null>(null);
 
 export function useFilter(): SharedFilter {
   return use(FilterContext)!;
 }
 
 export function useAddTerm(): SharedFilter['add'] {
-  return useFilter().add;
+  return use(AddTermContext)!;
 }
 
 interface Props extends Omit<Selection, 'perspective'> {
@@ -43,5 +46,9 @@ export function FilterProvider({ dataset, query, perspective = {}, onChange, chi
     set: onChange,
     caseLevelFields,
   };
-  return <FilterContext value={filter}>{children}</FilterContext>;
+  return (
+    <FilterContext value={filter}>
+      <AddTermContext value={useStable(filter.add)}>{children}</AddTermContext>
+    </FilterContext>
+  );
 }

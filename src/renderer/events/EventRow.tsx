@@ -1,7 +1,7 @@
-import { ChevronRight } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Event } from '../../shared/replies';
-import type { Selection } from '../dataset/selection';
+import type { Perspective } from '../dataset/selection';
+import { useDataset } from '../values/DatasetScope';
 import { Timestamp } from '../values/Timestamp';
 import { ChainCells } from './ChainCells';
 import type { Columns } from './columns';
@@ -10,7 +10,8 @@ import { LogCells } from './LogCells';
 
 interface Props {
   domId: string;
-  selection: Selection;
+  /** For the links to a log's cases. */
+  perspective?: Perspective;
   columns: Columns;
   event: Event;
   index: number;
@@ -19,7 +20,8 @@ interface Props {
 }
 
 export const EventRow = memo(function EventRow(props: Props): ReactNode {
-  const { domId, selection, columns, event, index, selected, onSelect } = props;
+  const { domId, perspective = {}, columns, event, index, selected, onSelect } = props;
+  const dataset = useDataset();
   return (
     <div
       id={domId}
@@ -30,13 +32,12 @@ export const EventRow = memo(function EventRow(props: Props): ReactNode {
       onClick={() => onSelect(selected ? undefined : event)}
     >
       <div role="gridcell" className="opener" title="Show details">
-        <ChevronRight />
         {columns.within && !isLogEvent(event) ? indexOf(event) : <Timestamp time={event.time} zone={false} />}
       </div>
       {isLogEvent(event) ? (
-        <LogCells selection={selection} attributes={columns.attributes} event={event} />
+        <LogCells selection={{ dataset, perspective }} attributes={columns.attributes} event={event} />
       ) : (
-        <ChainCells dataset={selection.dataset.name} event={event} columns={columns} />
+        <ChainCells dataset={dataset.name} event={event} columns={columns} />
       )}
     </div>
   );

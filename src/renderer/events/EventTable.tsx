@@ -12,6 +12,7 @@ import {
 import type { Event } from '../../shared/replies';
 import type { Selection } from '../dataset/selection';
 import { eventUrl, go } from '../routes';
+import { useStable } from '../ui/use-stable';
 import type { Columns } from './columns';
 import { EventHeader } from './EventHeader';
 import { EventRow } from './EventRow';
@@ -46,7 +47,10 @@ interface Props {
 }
 
 export function EventTable(props: Props): ReactNode {
-  const { selection, columns, events, listId, complete, onNearEnd, selectedId, onSelect } = props;
+  const { selection, columns, events, listId, complete, onNearEnd, selectedId } = props;
+  const onSelect = useStable(props.onSelect);
+  // Under the default perspective, a row renders only when its own event changes.
+  const perspective = Object.values(selection.perspective).some(Boolean) ? selection.perspective : undefined;
   const scroller = useRef<HTMLDivElement>(null);
   const tableId = useId();
   // oxlint-disable-next-line react/incompatible-library -- concerns React Compiler, which is not in use
@@ -57,7 +61,7 @@ export function EventTable(props: Props): ReactNode {
     // The sticky header takes the height of one row.
     scrollMargin: ROW_HEIGHT,
     scrollPaddingStart: ROW_HEIGHT,
-    overscan: 6,
+    overscan: 4,
   });
   const rows = virtualizer.getVirtualItems();
   const nearEnd = (rows.at(-1)?.index ?? 0) >= events.length - LOAD_AHEAD_ROWS;
@@ -68,7 +72,9 @@ export function EventTable(props: Props): ReactNode {
   useEffect(() => {
     if (nearEnd) onNearEnd?.();
   }, [nearEnd, onNearEnd]);
-  useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [listId]);
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [listId]);
   const onScrolled = useEffectEvent(props.onScrolled);
   useEffect(() => onScrolled(isAtTop), [isAtTop]);
 
@@ -114,7 +120,7 @@ export function EventTable(props: Props): ReactNode {
             <EventRow
               key={events[index].id}
               domId={tableId + events[index].id}
-              selection={selection}
+              perspective={perspective}
               columns={columns}
               event={events[index]}
               index={index}

@@ -7,7 +7,7 @@ import { FilterIcon } from '../values/FilterIcon';
 import { TypeLabel } from '../values/TypeLabel';
 
 interface Props {
-  selection: Selection;
+  selection: Omit<Selection, 'query'>;
   attributes: Attribute[];
   event: LogEvent;
 }

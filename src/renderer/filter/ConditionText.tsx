@@ -133,7 +133,7 @@ function Value({
   const named = (hex: string) =>
     (hex === typeId && label) || (labels.get(hex.toLowerCase())?.name ?? shortHex(hex));
   const isNumber =
-    dataset.kind !== 'log' && /^(block$|arg\.)/.test(field) && /^\d[\d.]*(?![\dxe])/i.test(value);
+    dataset.kind !== 'log' && /^(block$|arg\.)/.test(field) && /^\d[\d.]*(?![\d.xe])/i.test(value);
   const text = isNumber
     ? grouped(value).replace(/^([\d,.]+)(?=[^\d,._\s])/, '$1 ')
     : (spellDay(value) ?? value);

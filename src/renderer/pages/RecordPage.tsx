@@ -21,7 +21,9 @@ export function RecordPage({ title, within = [], tools, children }: Props): Reac
   const dataset = useDataset();
   const { path, params } = useRoute();
   const page = useRef<HTMLDivElement>(null);
-  useEffect(() => void page.current?.scrollTo({ top: 0 }), [path]);
+  useEffect(() => {
+    page.current?.scrollTo({ top: 0 });
+  }, [path]);
   useTitle(title, dataset.name);
   return (
     <FilterProvider

@@ -18,7 +18,8 @@ export function FoldOffer({ dataset, perspective, onFold }: Selection & { onFold
   );
   // One old and one new answer would differ for other reasons.
   if (!open || exact.isPlaceholderData || folded.isPlaceholderData) return null;
-  if (!exact.data || !folded.data || folded.data.cases >= exact.data.cases) return null;
+  if (!exact.data || folded.data?.events !== exact.data.events || folded.data.cases >= exact.data.cases)
+    return null;
   return (
     <Notice tone="info">
       Some case ids differ only in letter case: {plural(exact.data.cases, 'case')} would be{' '}

@@ -1,4 +1,3 @@
-import { ArrowUpRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { shortHex } from '../format';
 import { addressUrl } from '../routes';
@@ -37,9 +36,13 @@ export function Address({ value, field, short, linked, tabIndex = -1 }: Props): 
         <FilterValue field={field} value={value} tabIndex={tabIndex}>
           {name}
         </FilterValue>
-        <a className="side-icon" href={href} tabIndex={tabIndex} title="Open this address">
-          <ArrowUpRight />
-        </a>
+        <a
+          className="side-icon open-icon"
+          href={href}
+          tabIndex={tabIndex}
+          title="Open this address"
+          aria-label="Open this address"
+        />
       </span>
     );
   }

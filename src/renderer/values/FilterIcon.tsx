@@ -1,4 +1,3 @@
-import { ListFilter } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FilterValue } from './FilterValue';
 
@@ -12,9 +11,5 @@ interface Props {
 
 /** Stands beside a value whose own click follows a link. */
 export function FilterIcon({ what, ...value }: Props): ReactNode {
-  return (
-    <FilterValue {...value} label={`Filter by this ${what ?? value.field}`}>
-      <ListFilter className="filter-icon" />
-    </FilterValue>
-  );
+  return <FilterValue {...value} label={`Filter by this ${what ?? value.field}`} />;
 }

@@ -8,9 +8,9 @@ interface Props {
   value: string;
   /** -1 inside a long table, whose details panel offers the same values to the keyboard. */
   tabIndex?: number;
-  /** For a button that shows only an icon. */
+  /** With it the button is an icon, and has no children. */
   label?: string;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 /** A value that a click adds to the filter. */
@@ -20,10 +20,15 @@ export function FilterValue({ field, value, tabIndex, label, children }: Props):
   return (
     <button
       type="button"
-      className="filter-value"
+      className={label ? 'side-icon filter-icon' : 'filter-value'}
       title={`${term}\nClick to filter, Alt-click to exclude`}
       aria-label={label}
       tabIndex={tabIndex}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' || !event.altKey) return;
+        event.preventDefault();
+        addTerm(`-${term}`);
+      }}
       onClick={(event) => {
         event.stopPropagation();
         addTerm(event.altKey ? `-${term}` : term);
