@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { DeleteObjectCommand, GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
@@ -265,6 +265,79 @@ describe.skipIf(!S3)('a dataset in a bucket', () => {
     expect(holding.map((path) => [path, statSync(path).mode & 0o777])).toEqual([
       [join(store.directory, 'buckets.json'), 0o600],
     ]);
+  });
+
+  test('a store does not attach what it has already', async () => {
+    await load(300);
+    await store.call('offload', { dataset, bucket });
+    await expect(store.call('attach', { dataset: 'twin', bucket })).rejects.toThrow('already, as "tickets"');
+  });
+
+  test('an attached store follows annotations until it changes them', async () => {
+    await load(30);
+    const reader = await TestStore.open();
+    const note = (where: TestStore, key: string, value: number) =>
+      where.host.engine.annotate(dataset, key, () => value, { changesAnswers: false });
+    for (const value of [1, 2]) {
+      for (const key of ['followed', 'own']) await note(store, key, value);
+      await store.call('offload', { dataset, bucket });
+      await reader.call('attach', { dataset, bucket });
+      if (value === 1) await note(reader, 'own', 7);
+    }
+    expect(reader.host.engine.dataset(dataset).version.record.annotations).toEqual({ followed: 2, own: 7 });
+    await reader.remove();
+  });
+
+  test('a download that ends after a recall leaves the segment on the disk', async () => {
+    await load(EVENTS);
+    await goCold(0);
+    const ranged = new Promise<void>((resolve) => {
+      proxy.fault = ({ isRange, method }) =>
+        isRange ? (resolve(), 'hang') : method === 'DELETE' ? 'lose' : undefined;
+    });
+    const search = ids('agent:agent-x');
+    await ranged;
+    await store.call('offload', { dataset, bucket: null });
+    expect(await search).toHaveLength(1);
+    expect(localSegments()).toHaveLength(3);
+  });
+
+  test.for(['a query', 'a recall'])(
+    'a damaged local copy is fetched again after %s finds it',
+    async (finder) => {
+      await load(300);
+      const expected = await ids('');
+      await goCold();
+      await ids('case:T-1');
+      const path = join(store.directory, 'data', localSegments()[0]);
+      writeFileSync(path, readFileSync(path).fill(7, 0, 3000));
+      store.host.engine.storage.resize(1e6, 1e9);
+      if (finder === 'a query') await expect(ids('')).rejects.toThrow('will be fetched again');
+      else await store.call('offload', { dataset, bucket: null });
+      expect(await ids('')).toEqual(expected);
+    },
+  );
+
+  test('retention by age fetches the segment that it cuts', async () => {
+    await store.import(
+      'chain',
+      times(50, (block) => ({ block: header(block), logs: [log(block, 0)] })),
+    );
+    await store.finishIndexing('chain');
+    await goCold(0, 'chain');
+    const maxAgeSeconds = Math.round(Date.now() / 1000) - header(19.5).timestamp;
+    expect(await store.call('retain', { dataset: 'chain', retention: { maxAgeSeconds } })).toMatchObject({
+      droppedEvents: 20,
+    });
+  });
+
+  test('it moves only to a place that has its objects', async () => {
+    await load(300);
+    await goCold();
+    await expect(store.call('offload', { dataset, bucket: newFolder() })).rejects.toThrow('Copy its objects');
+    await store.call('offload', { dataset, bucket: { ...bucket, endpoint: S3 } });
+    proxy.fault = () => '503';
+    expect(await ids('case:T-1')).toHaveLength(10);
   });
 
   test('an export by day goes to a bucket', async () => {

@@ -97,3 +97,16 @@ test('settings are remembered, follow the preset, and are checked', async () => 
   });
   await expect(store.call('settings', { memoryBytes: 300 * MIB })).rejects.toThrow('the presets are');
 });
+
+test('compact ends although events keep coming', async () => {
+  let tasks = 0;
+  store = await TestStore.open({}, async (task, transfer) => {
+    const isUpkeep = ['rewrite', 'buildIndex', 'count', 'summarise'].includes(task.task);
+    if (isUpkeep && ++tasks < 50) await load(ticketsCsv(1, { from: 100 + tasks }));
+    return inlineRunner(task, transfer);
+  });
+  await load(ticketsCsv(100));
+  await store.call('compact', { dataset });
+  expect(tasks).toBe(5);
+  expect(segments()[0].isSealed).toBe(true);
+});

@@ -1,6 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { trim } from '../../src/main/engine/retention';
 import { blockHash, header, log, times } from '../support/records';
 import { TestStore } from '../support/store';
 import { ticketsCsv } from '../support/tickets';
@@ -107,4 +108,30 @@ test('a log is kept by age alone, and retention and deletion give the space back
   expect(bytesOnDisk() - empty).toBeLessThan(full / 4);
   await store.call('delete', { dataset: 'log' });
   expect(bytesOnDisk() - empty).toBeLessThan(full / 50);
+});
+
+test('an import replaces the right event in a segment that retention has partly hidden', async () => {
+  const paths = (csv: string) => [store.textFile(csv)];
+  const ids = async () => (await store.call('events', { dataset: 'log' })).events.map((event) => event.case);
+  await store.call('import', { dataset: 'log', paths: paths(ticketsCsv(100, { caseLength: 1 })) });
+  vi.spyOn(Date, 'now').mockReturnValue(Date.UTC(2024, 0, 1) + 100 * 60_000);
+  await trim(store.host.engine.dataset('log'), { retention: { maxAgeSeconds: 90 * 60 } });
+  const before = await ids();
+  await store.call('import', {
+    dataset: 'log',
+    paths: paths(ticketsCsv(1, { caseLength: 1, from: 50 })),
+    onOverlap: 'replace',
+  });
+  expect(before).toHaveLength(90);
+  expect(await ids()).toEqual(before);
+});
+
+test('a damaged segment at the edge of retention does not keep the store from opening', async () => {
+  await store.call('compact', { dataset });
+  const now = vi.spyOn(Date, 'now').mockReturnValue(header(9).timestamp * 1000);
+  await store.call('retain', { dataset, retention: { maxAgeSeconds: 10 * 3600 } });
+  now.mockReturnValue(header(15).timestamp * 1000);
+  const { id } = store.host.engine.dataset(dataset).version.segments[0].entry;
+  await store.restart(() => truncateSync(join(store.directory, 'data', `${id}.segment`), 10));
+  expect(await store.call('delete', { dataset: (await summary()).name })).toEqual({ deleted: dataset });
 });

@@ -20,6 +20,7 @@ export interface StoreParts {
   folders: Folders;
   /** Told when the dataset may have background work. */
   onChange(): void;
+  datasets(): Dataset[];
 }
 
 /** One atomic step. Its new files are in place already: see `withProvisional`. */

@@ -155,7 +155,12 @@ export class Engine {
       throw new WakelineError('STORE_UNUSABLE', `The dataset "${name}" is of an unknown kind, "${kind}".`);
     const onChange = (): void => this.scheduler.wake(upkeep);
     const home = { timeoutMs: this.base.bucketTimeoutMs };
-    const dataset = new Dataset(name, schema, { catalog, storage, folders, onChange }, home);
+    const dataset = new Dataset(
+      name,
+      schema,
+      { catalog, storage, folders, onChange, datasets: () => this.datasets },
+      home,
+    );
     const upkeep = new Upkeep(
       dataset,
       (version) => this.settingsOf(version),
@@ -229,9 +234,11 @@ export class Engine {
       dataset.publish(({ record }) => {
         if (!dataset.exists) return undefined;
         const annotations = { ...record.annotations, [key]: change(record.annotations?.[key]) };
-        return {
-          record: { ...record, annotations, revision: changesAnswers ? randomUUID() : record.revision },
-        };
+        const editedHere = record.home?.isAttached
+          ? [...new Set([...(record.editedHere ?? []), key])]
+          : undefined;
+        const revision = changesAnswers ? randomUUID() : record.revision;
+        return { record: { ...record, annotations, editedHere, revision } };
       }),
     );
   }
@@ -244,7 +251,7 @@ export class Engine {
     if (isTrial)
       return dataset.read((version) => planTrim(version, retention, Date.now() / 1000)?.events ?? 0);
     const dropped = await trim(dataset, { retention });
-    while (await upkeep.work('reclaiming'));
+    await upkeep.finish('reclaiming');
     await this.catalog.reclaim(name);
     return dropped;
   }
@@ -253,7 +260,7 @@ export class Engine {
   async compact(name: string, signal: AbortSignal): Promise<void> {
     const { dataset, upkeep, tier } = this.slot(name);
     if (!dataset.version.record.home?.isAttached) await trim(dataset);
-    while (await upkeep.work('thorough')) signal.throwIfAborted();
+    await upkeep.finish('thorough', signal);
     await this.catalog.reclaim(name);
     await tier.sync({ signal });
   }

@@ -17,7 +17,7 @@ function floorOf(version: Version, retention: Retention, now: number): number {
   const oldest = Math.ceil(now - retention.maxAgeSeconds);
   if (version.record.log) return oldest;
   // The newest block stays however old it is: a follower goes on from it.
-  return Math.min(groupsAround(version, oldest, Infinity)[0], version.span?.[1] ?? Infinity);
+  return Math.min(groupsAround(version, oldest, Infinity, true)[0], version.span?.[1] ?? Infinity);
 }
 
 /** What the policy takes from the version, if anything. */
@@ -31,11 +31,14 @@ export function planTrim(version: Version, retention: Retention | undefined, now
   return { ...drop, record: { ...drop.record, floor, log: trimmed } };
 }
 
+/** From the catalog alone, since it is asked every second. */
 export function isTrimDue(version: Version, now: number): boolean {
-  const { retention, log } = version.record;
-  if (!retention || !version.span) return false;
-  const slack = log && 'maxAgeSeconds' in retention ? retention.maxAgeSeconds * LOG_AGE_STEP : 0;
-  return floorOf(version, retention, now) > version.span[0] + slack;
+  const { record, span } = version;
+  const { retention, log } = record;
+  if (!retention || !span) return false;
+  if (!('maxAgeSeconds' in retention)) return floorOf(version, retention, now) > span[0];
+  const limit = retention.maxAgeSeconds * (log ? 1 + LOG_AGE_STEP : 1);
+  return (!!log || span[0] < span[1]) && now - (version.times?.[0] ?? now) > limit;
 }
 
 export function checkRetention(version: Version, retention: Retention | undefined): void {

@@ -18,7 +18,7 @@ import { keyOrder } from './store/batch-kernels';
 import { mergeBatches } from './store/batch-merge';
 import { keepEvents, sliceGroups } from './store/batch-slices';
 import { writeSynced } from './store/folders';
-import { consecutive } from './store/row-numbers';
+import { rowNumbers } from './store/row-numbers';
 import { Segment, type SegmentData } from './store/segment';
 import { readBatch } from './store/segment-rows';
 import { fileName } from './store/storage';
@@ -53,12 +53,6 @@ function openVersion(workspace: Workspace, { record, segments, indexes, summary 
     openAll(workspace, segments),
     openIndexes(workspace, indexes),
     summary,
-  );
-}
-
-function readVisible(segments: Segment[]): Promise<Batch[]> {
-  return fromWhole(segments, () =>
-    segments.map((segment) => readBatch(segment.open(), segment.visibleRows(0))),
   );
 }
 
@@ -104,7 +98,10 @@ export const engineTasks = {
 
   /** Writes the visible rows of the segments as sealed ones. */
   async rewrite(workspace: Workspace, data: SegmentData[]): Promise<SegmentData[]> {
-    const batches = await readVisible(openAll(workspace, data));
+    const segments = openAll(workspace, data);
+    const batches = await fromWhole(segments, () =>
+      segments.map((segment) => readBatch(segment.open(), segment.visibleRows(0))),
+    );
     return writeSegments(workspace, mergeBatches(workspace.schema, batches, []), 0);
   },
 
@@ -144,11 +141,17 @@ export const engineTasks = {
       inherited?: { rows: number[]; sequences: number[] };
     },
   ): Promise<{ taken: SegmentData[]; rest: SegmentData[] }> {
-    const [batch] = await readVisible(openAll(workspace, [input.segment]));
-    const { length, keys } = batch[batch.length - 1];
+    const [segment] = openAll(workspace, [input.segment]);
+    // Row numbers count the hidden rows too.
+    const batch = await fromWhole([segment], () =>
+      readBatch(segment.open(), [[0, segment.entry.storedRows[0] - 1]]),
+    );
+    const { keys } = batch[batch.length - 1];
     const sequences = (keys[keys.length - 1] = keys[keys.length - 1].slice());
     input.inherited?.rows.forEach((row, at) => (sequences[row] = input.inherited?.sequences[at] ?? NaN));
-    const others = without(consecutive(0, length), input.rows).toSorted(keyOrder(keys));
+    const others = without(rowNumbers(segment.visibleRows(batch.length - 1)), input.rows).toSorted(
+      keyOrder(keys),
+    );
     return {
       taken: input.keepsTaken ? await writeSegments(workspace, keepEvents(batch, input.rows), 0) : [],
       rest: await writeSegments(workspace, keepEvents(batch, others), workspace.settings.tailBatchBytes),

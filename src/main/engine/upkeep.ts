@@ -23,6 +23,14 @@ const FAILURE_PAUSE_MS = 60_000;
 
 type Job = (workshop: Workshop<EngineTasks>) => Promise<void>;
 
+interface Scope {
+  maySummarise?: boolean;
+  /** Segments whose rows all came after this time are left alone. */
+  until?: number;
+}
+
+const arrivalOf = ({ entry }: Segment): number => entry.firstMadeAt ?? entry.madeAt;
+
 /** A dataset's background work: retention, and sealing, merging, indexing and counting, which change no answer. */
 export class Upkeep implements Chores {
   private readonly turn = new Mutex();
@@ -45,7 +53,7 @@ export class Upkeep implements Chores {
   async step(): Promise<boolean> {
     const { version } = this.dataset;
     try {
-      return !this.isPaused && (await this.work('routine', Date.now() >= this.restsUntil));
+      return !this.isPaused && (await this.work('routine', { maySummarise: Date.now() >= this.restsUntil }));
     } catch (error) {
       this.failed = { version, at: Date.now() };
       console.error(`Indexing of "${this.dataset.name}" is paused. ${reasonOf(error)}`);
@@ -54,42 +62,64 @@ export class Upkeep implements Chores {
   }
 
   /** Does the next job, if there is one. */
-  work(effort: Effort, maySummarise = true): Promise<boolean> {
+  work(effort: Effort, scope: Scope = {}): Promise<boolean> {
     return this.turn.runExclusive(() =>
       this.dataset.read(async (version) => {
-        const job = this.nextJob(version, effort, maySummarise);
+        const job = this.nextJob(version, effort, scope);
         if (job) await this.inWorkshop(job);
         return job !== undefined;
       }),
     );
   }
 
+  /** Does every job for what is stored now. What a stream adds meanwhile is left to routine, or this would never end. */
+  async finish(effort: Effort, signal?: AbortSignal): Promise<void> {
+    const until = this.dataset.version.segments.reduce(
+      (latest, segment) => Math.max(latest, arrivalOf(segment)),
+      0,
+    );
+    while (await this.work(effort, { until })) signal?.throwIfAborted();
+  }
+
   private get isPaused(): boolean {
     return this.failed?.version === this.dataset.version && Date.now() - this.failed.at < FAILURE_PAUSE_MS;
   }
 
-  private nextJob(version: Version, effort: Effort, maySummarise = true): Job | undefined {
+  private nextJob(
+    version: Version,
+    effort: Effort,
+    { maySummarise = true, until = Infinity }: Scope = {},
+  ): Job | undefined {
     if (version.record.home?.isAttached) return undefined;
-    const settings = this.settingsOf(version);
-    const thorough = effort === 'thorough';
-    if (Date.now() - this.trimmedAt >= TRIM_PAUSE_MS && isTrimDue(version, Date.now() / 1000))
+    if (
+      until === Infinity &&
+      Date.now() - this.trimmedAt >= TRIM_PAUSE_MS &&
+      isTrimDue(version, Date.now() / 1000)
+    )
       return () => this.trim();
-    const rewritten = toRewrite(version.segments, settings, effort);
+    const settings = this.settingsOf(version);
+    const isInScope = (segment: Segment): boolean => arrivalOf(segment) <= until;
+    const segments = version.segments.filter(isInScope);
+    const isAll = segments.length === version.segments.length;
+
+    const rewritten = toRewrite(segments, settings, effort);
     if (rewritten.length > 0) return (workshop) => this.rewrite(rewritten, workshop);
-    const tangled = effort === 'reclaiming' ? [] : toUntangle(version.segments, settings, effort);
+    const tangled = effort === 'reclaiming' ? [] : toUntangle(segments, settings, effort);
     if (tangled.length > 0)
       return (workshop) => this.rewrite(tangled, workshop, untanglingsOf(tangled[0]) + 1);
     for (const type of Object.values(indexTypes)) {
-      const step = nextIndexStep(type, version.indexSet(type.type), settings, thorough);
+      const set = version.indexSet(type.type);
+      const isWanted = isAll || set.uncovered.some((segment) => segment.isSealed && isInScope(segment));
+      const step = isWanted && nextIndexStep(type, set, settings, effort === 'thorough');
       if (step) return (workshop) => this.index(type.type, step, workshop);
     }
     if (effort === 'reclaiming') return undefined;
     const { stamps } = this.dataset.counters;
-    const uncounted = version.segments.filter(({ isSealed, stamp }) => isSealed && !stamps.has(stamp));
+    const uncounted = segments.filter(({ isSealed, stamp }) => isSealed && !stamps.has(stamp));
     const { zone } = version.record;
     if (uncounted.length > 0)
       return (workshop) => this.count(uncounted.slice(0, SEGMENTS_PER_COUNT), zone, workshop);
-    return maySummarise && isSummaryBehind(version)
+    return maySummarise && isAll && isSummaryBehind(version)
       ? (workshop) => this.summarise(version, workshop)
       : undefined;
   }
@@ -105,7 +135,8 @@ export class Upkeep implements Chores {
     untangled = Math.max(...segments.map(untanglingsOf)),
   ): Promise<void> {
     const written = await workshop.run('rewrite', dataOf(segments));
-    const added = written.map(({ entry }) => ({ entry: { ...entry, untangled } }));
+    const firstMadeAt = Math.min(...segments.map(arrivalOf));
+    const added = written.map(({ entry }) => ({ entry: { ...entry, untangled, firstMadeAt } }));
     const replaced = new Map(segments.map((segment) => [segment, null]));
     // A commit in the meantime may have hidden some of these rows, and the copy would bring them back.
     const { dataset } = this;

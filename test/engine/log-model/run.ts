@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, vi } from 'vitest';
+import { trim } from '../../../src/main/engine/retention';
 import { MixedStore, type Tier } from '../../support/mixes';
 import type { TestStore } from '../../support/store';
 import { dataset, expectOutcome, expectSameAnswers, expectSameListings } from './checks';
@@ -79,10 +80,13 @@ async function retain(store: TestStore, log: naive.NaiveLog, at: number) {
   const kept = log.events.filter(({ time }) => Date.parse(naive.isoOf(time)) >= floor * 1000);
   const now = Math.floor(Date.now() / 1000);
   const clock = vi.spyOn(Date, 'now').mockReturnValue(now * 1000);
-  const done = store.call('retain', { dataset, retention: { maxAgeSeconds: now - floor } });
-  const { droppedEvents } = await done.finally(() => clock.mockRestore());
+  const retention = { maxAgeSeconds: now - floor };
+  // The command rewrites at once, where background work leaves the rows hidden.
+  const stored = store.host.engine.dataset(dataset);
+  const done = at % 3 ? trim(stored, { retention }) : store.host.engine.retain(dataset, retention);
+  const droppedEvents = await done.finally(() => clock.mockRestore());
   expect(droppedEvents).toBe(events.length - kept.length);
-  await store.call('retain', { dataset, retention: null });
+  await trim(stored, { retention: undefined });
   if (droppedEvents > 0) log.keepOnly(kept);
 }
 

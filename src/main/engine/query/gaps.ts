@@ -126,8 +126,8 @@ function combine(left: Alternative[], right: Alternative[]): Alternative[] {
   );
 }
 
-/** The groups that stored times do not rule out for a window of time. */
-export function groupsAround({ segments }: Version, min: number, max: number): Range {
+/** The groups that stored times do not rule out for a window of time. Unless `isTight`, they may be more. */
+export function groupsAround({ segments }: Version, min: number, max: number, isTight = false): Range {
   const around: Range = [-Infinity, Infinity];
   const ruleOut = (group: number, time: number): void => {
     if (time < min) around[0] = Math.max(around[0], group + 1);
@@ -139,7 +139,7 @@ export function groupsAround({ segments }: Version, min: number, max: number): R
     if (isDated && times[1] < min) ruleOut(last, times[1]);
     else if (isDated && times[0] > max) ruleOut(first, times[0]);
     // Wider bounds are right too, and spare a chart the bucket.
-    else if (segment.isLocal) visitTimes(segment, ruleOut);
+    else if (isTight || segment.isLocal) visitTimes(segment, ruleOut);
   }
   return around;
 }

@@ -30,6 +30,8 @@ export interface DatasetRecord {
   home?: BucketAddress & { isAttached: boolean };
   /** What users add, such as ABIs. It has a key of its own in the catalog, so a commit of rows does not write it. */
   annotations?: Record<string, unknown>;
+  /** Of an attached dataset: the annotations that no longer follow its manifest. */
+  editedHere?: string[];
 }
 
 export interface LogState {

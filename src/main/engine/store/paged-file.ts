@@ -2,7 +2,7 @@
 //   page*  footer page (JSON)  u32 length of the footer page
 // Each page ends in a CRC-32 seeded with its position, so a page in the wrong place fails too.
 import { crc32 } from 'node:zlib';
-import { damaged, type ByteSource } from './storage';
+import { damagedSource, type ByteSource } from './storage';
 
 export const CHECKSUM_BYTES = 4;
 
@@ -56,7 +56,7 @@ export class PageWriter {
 export function checkPage(source: ByteSource, framed: Buffer, position: number): Buffer {
   const page = framed.subarray(0, framed.length - CHECKSUM_BYTES);
   if (crc32(page, position) !== framed.readUInt32LE(page.length)) {
-    throw damaged(source.name, `the page at byte ${position} fails its checksum`);
+    throw damagedSource(source, `the page at byte ${position} fails its checksum`);
   }
   return page;
 }
@@ -68,6 +68,6 @@ export function readPage(source: ByteSource, position: number, framedSize: numbe
 export function readFooter<Footer>(source: ByteSource): Footer {
   const end = source.size - 4;
   const size = end > 0 ? source.read(end, 4).readUInt32LE() : 0;
-  if (size <= CHECKSUM_BYTES || size > end) throw damaged(source.name, 'its footer cannot be found');
+  if (size <= CHECKSUM_BYTES || size > end) throw damagedSource(source, 'its footer cannot be found');
   return JSON.parse(readPage(source, end - size, size).toString()) as Footer;
 }

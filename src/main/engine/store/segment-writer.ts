@@ -56,6 +56,8 @@ export interface SegmentEntry {
   checksum: number;
   /** In milliseconds since 1970. */
   madeAt: number;
+  /** If it was rewritten from others: when the first of those was made. */
+  firstMadeAt?: number;
   /** How often its rows have been rewritten to end an overlap. */
   untangled?: number;
 }

@@ -118,8 +118,7 @@ export class Segment {
     const { home } = this.data;
     if (!home?.access || !this.isSealed) return undefined;
     const { id, bytes: size, checksum } = this.entry;
-    const { access, timeoutMs } = home;
-    return { file: fileName('segment', id), name: this.name, size, checksum, access, timeoutMs };
+    return { file: fileName('segment', id), name: this.name, size, checksum, access: home.access, home };
   }
 
   private timesOf(groupRows: Range[]): Range | null {

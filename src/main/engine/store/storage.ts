@@ -20,6 +20,8 @@ export interface ByteSource {
   name: string;
   size: number;
   read(offset: number, length: number): Buffer;
+  /** Drops a damaged copy of what a bucket holds, and says whether it was one. */
+  discard?(): boolean;
 }
 
 export function fileName(type: FileType, id: string): string {
@@ -28,6 +30,11 @@ export function fileName(type: FileType, id: string): string {
 
 export function damaged(name: string, how: string): WakelineError {
   return new WakelineError('DAMAGED', `${name} is damaged: ${how}.`);
+}
+
+export function damagedSource(source: ByteSource, how: string): WakelineError {
+  if (!source.discard?.()) return damaged(source.name, how);
+  return damaged(`The local copy of ${source.name}`, `${how}. It will be fetched again: repeat the request`);
 }
 
 export function memorySource(name: string, bytes: Buffer): ByteSource {
@@ -102,10 +109,17 @@ export class Storage {
       reads.count++;
       reads.bytes += length;
       if (metering.meter) metering.meter.bytes += length;
-      if (readSync(fd, bytes, 0, length, offset) < length) throw damaged(name, 'its file is cut short');
+      if (readSync(fd, bytes, 0, length, offset) < length)
+        throw damagedSource(source, 'its file is cut short');
       return bytes;
     };
-    return { name, size, read };
+    const discard = (): boolean => {
+      const isCopy = this.diskCache.has(file);
+      if (isCopy) this.remove(file, this.downloadFolder);
+      return isCopy;
+    };
+    const source = { name, size, read, discard };
+    return source;
   }
 
   isLocal(file: string): boolean {

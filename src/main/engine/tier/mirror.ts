@@ -6,6 +6,7 @@ import type { DatasetRecord } from '../query/record';
 import type { Version } from '../query/version';
 import { writeSynced } from '../store/folders';
 import type { Bucket } from '../store/remote/bucket';
+import { fileName } from '../store/storage';
 import { countersObject, type Manifest } from './manifest';
 import { eachInTurn, type Round } from './round';
 
@@ -23,6 +24,8 @@ export function mirror(
       'CONFLICT',
       `${home?.url} now holds a dataset of another kind. Attach it under a new name.`,
     );
+
+  refuseSharedFiles(dataset, manifest);
 
   return dataset.writer.runExclusive(() =>
     folders.withScratch(async (scratch) => {
@@ -55,10 +58,12 @@ export function mirror(
       ]);
 
       const wanted = new Set(manifest.indexes.map(({ id }) => id));
-      const annotations = { ...manifest.record.annotations, ...version.record.annotations };
+      const { editedHere = [] } = version.record;
+      const annotations = { ...manifest.record.annotations };
+      for (const key of editedHere) annotations[key] = version.record.annotations?.[key];
       const change: Change = {
         ...segmentChanges(version, manifest),
-        record: { ...manifest.record, name: dataset.name, home, annotations },
+        record: { ...manifest.record, name: dataset.name, home, annotations, editedHere },
         indexes,
         droppedIndexes: version.indexes.filter(({ entry }) => !wanted.has(entry.id) || !held.has(entry.id)),
         counters,
@@ -68,6 +73,19 @@ export function mirror(
       await dataset.withProvisional(scratch, indexes.map(indexFile), () => dataset.publish(() => change));
     }),
   );
+}
+
+/** Files go by their ids, so two datasets of one store that shared any would delete each other's. */
+function refuseSharedFiles(dataset: Dataset, { segments, indexes }: Manifest): void {
+  const files = new Set([
+    ...segments.map(({ entry }) => fileName('segment', entry.id)),
+    ...indexes.map(indexFile),
+  ]);
+  const holder = dataset.parts
+    .datasets()
+    .find((other) => other !== dataset && other.files.some((file) => files.has(file)));
+  if (holder)
+    throw new WakelineError('CONFLICT', `This store has that dataset already, as "${holder.name}".`);
 }
 
 async function fetchObject(

@@ -10,8 +10,8 @@ import { Uploads } from './uploads';
 
 export type Progress = Omit<Round, 'bucket'>;
 
-const isSamePlace = (a: BucketAddress, b: BucketAddress): boolean =>
-  a.url.replace(/\/+$/, '') === b.url.replace(/\/+$/, '') && a.endpoint === b.endpoint;
+const placeOf = ({ url, endpoint = '' }: BucketAddress): string =>
+  [url, endpoint].map((part) => part.replace(/\/+$/, '')).join(' ');
 
 /** A dataset's dealings with its bucket. They run beside other background work, which a slow bucket must not hold up. */
 export class Tier {
@@ -77,22 +77,26 @@ export class Tier {
     });
   }
 
-  /** Given again, the same place takes new keys. */
+  /** Given again, it takes new keys, or another place that the objects have been copied to. */
   async offload(access: BucketAccess, progress: Progress): Promise<void> {
     await this.inTurn(async () => {
-      const { home } = this.dataset.version.record;
+      const { home, name } = this.dataset.version.record;
       this.dataset.requireWritable();
-      if (home && !isSamePlace(home, access))
-        throw new WakelineError(
-          'CONFLICT',
-          `"${this.dataset.name}" is in ${home.url}. Bring it back from there first.`,
-        );
       const { bucket } = await this.round(progress, access);
-      if (!(await bucket.isEmpty(progress.signal)) && !home)
+      const isEmpty = await bucket.isEmpty(progress.signal);
+      if (!home && !isEmpty)
         throw new WakelineError(
           'CONFLICT',
           `${access.url} is not empty. Each dataset needs a folder of its own.`,
         );
+      if (
+        home &&
+        placeOf(home) !== placeOf(access) &&
+        !(await this.uploads.areAllIn(bucket, progress.signal))
+      ) {
+        const fix = `Copy its objects to ${access.url}, or recall it first.`;
+        throw new WakelineError('CONFLICT', `"${name}" is in ${home.url}. ${fix}`);
+      }
       await this.setHome(await this.adopt(access));
     });
     await this.sync(progress);
@@ -105,8 +109,12 @@ export class Tier {
       if (!dataset.version.record.home) return;
       dataset.requireWritable();
       const round = await this.round(progress);
-      await dataset.read((version) => this.uploads.recall(version, round));
-      await this.setHome(undefined);
+      await dataset.read((version) =>
+        this.uploads.recall(version, round, async () => {
+          await this.setHome(undefined);
+          dataset.home.access = undefined;
+        }),
+      );
       await this.leave(round);
     });
   }
@@ -115,9 +123,15 @@ export class Tier {
     return this.inTurn(async () => {
       const { version, exists, name } = this.dataset;
       const { home } = version.record;
-      if (exists && !(home?.isAttached && isSamePlace(home, access)))
+      if (exists && !home?.isAttached)
         throw new WakelineError('CONFLICT', `The dataset "${name}" exists already. Choose another name.`);
-      await this.follow(await this.round(progress, access), await this.adopt(access));
+      const before = this.dataset.home.access;
+      try {
+        await this.follow(await this.round(progress, access), await this.adopt(access));
+      } catch (error) {
+        await this.keyring.set(name, (this.dataset.home.access = before));
+        throw error;
+      }
       this.error = null;
     });
   }

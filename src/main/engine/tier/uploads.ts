@@ -9,6 +9,7 @@ import { isSummaryBehind } from '../mining/summary';
 import type { Version } from '../query/version';
 import { fetching } from '../store/absent-bytes';
 import { asBuffer } from '../store/batch';
+import type { Bucket } from '../store/remote/bucket';
 import type { Segment } from '../store/segment';
 import { damaged, fileName } from '../store/storage';
 import { eachInTurn, type Round } from './round';
@@ -103,18 +104,35 @@ export class Uploads {
     }
   }
 
-  /** Makes the local copies the only ones that count again. */
-  async recall(version: Version, round: Round): Promise<void> {
-    const { storage, folders } = this.dataset.parts;
-    const keep = (segment: Segment): void => {
-      segment.requireWhole();
-      storage.diskCache.forget(fileOf(segment));
-    };
-    await eachInTurn(
-      round,
-      version.segments.map((segment) => () => fetching(() => keep(segment), round.signal)),
+  async areAllIn(bucket: Bucket, signal: AbortSignal): Promise<boolean> {
+    const there = new Set(await bucket.list(Infinity, signal));
+    return (
+      there.size > 0 &&
+      [...this.objects].every(([object, { isVerified }]) => !isVerified || there.has(object))
     );
-    await folders.sync();
+  }
+
+  /** Gets a sound copy of every segment, lets `leave` make those the only ones that count, and takes them from the cache. */
+  async recall(version: Version, round: Round, leave: () => Promise<void>): Promise<void> {
+    const { storage, folders } = this.dataset.parts;
+    const held = version.segments.filter((segment) => this.holds(segment));
+    const leases = held.map((segment) => storage.diskCache.lease(fileOf(segment)));
+    const fetch = async (segment: Segment): Promise<void> => {
+      const isSound = await this.readWhole(segment).then(Boolean, () => false);
+      if (!isSound) storage.remove(fileOf(segment));
+      await fetching(() => segment.requireWhole(), round.signal);
+    };
+    try {
+      await eachInTurn(
+        round,
+        held.map((segment) => () => fetch(segment)),
+      );
+      await folders.sync();
+      await leave();
+      for (const segment of held) storage.diskCache.forget(fileOf(segment));
+    } finally {
+      for (const release of leases) release();
+    }
   }
 
   /** The manifest goes first, so that none ever names an object that is gone. */

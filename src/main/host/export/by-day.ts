@@ -1,7 +1,7 @@
 // A folder of Parquet files in the layout that Hive began and SQL engines know: FOLDER/day=2024-01-05/part-0.parquet.
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, readdir, rename, rm, rmdir } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { hasCode, WakelineError } from '../../../shared/errors';
 import type { Event } from '../../../shared/replies';
@@ -70,7 +70,7 @@ const notEmpty = (place: string): WakelineError =>
     `${place} is not empty, and its files would mix with the export. Choose a new folder.`,
   );
 
-/** The folder appears whole, or not at all. */
+/** Nothing shows in the folder until all is written. One that exists stays, since it may be a link or a shell's own. */
 export async function intoFolder(
   folder: string,
   signal: AbortSignal,
@@ -80,15 +80,15 @@ export async function intoFolder(
     hasCode(error, 'ENOENT') ? undefined : Promise.reject(error),
   );
   if (held?.length) throw notEmpty(folder);
-  const draft = join(dirname(folder), `.wakeline-${randomUUID()}.tmp`);
+  const draft = join(held ? folder : dirname(folder), `.wakeline-${randomUUID()}.tmp`);
   try {
     await mkdir(draft, { recursive: true });
     const bytes = await write(async (name, content) => {
       await mkdir(dirname(join(draft, name)), { recursive: true });
       return replaceFile(join(draft, name), content, signal);
     });
-    if (held) await rmdir(folder);
-    await rename(draft, folder);
+    if (!held) await rename(draft, folder);
+    else for (const day of await readdir(draft)) await rename(join(draft, day), join(folder, day));
     return bytes;
   } finally {
     await rm(draft, { recursive: true, force: true });

@@ -138,13 +138,29 @@ export class Bucket {
     );
   }
 
+  /** The names in the folder: all, or at least `most` of them. */
+  async list(most: number, signal?: AbortSignal): Promise<string[]> {
+    const names: string[] = [];
+    let ContinuationToken: string | undefined;
+    do {
+      const command = new ListObjectsV2Command({
+        Bucket: this.Bucket,
+        Prefix: this.prefix,
+        ContinuationToken,
+      });
+      const page = await this.attempt('list', '', 0, { signal }, (abortSignal) =>
+        this.client.send(command, { abortSignal }),
+      );
+      // Consoles make a folder by storing an empty object of its name.
+      for (const { Key = '' } of page.Contents ?? [])
+        if (Key !== this.prefix) names.push(Key.slice(this.prefix.length));
+      ContinuationToken = page.NextContinuationToken;
+    } while (ContinuationToken && names.length < most);
+    return names;
+  }
+
   async isEmpty(signal?: AbortSignal): Promise<boolean> {
-    const list = new ListObjectsV2Command({ Bucket: this.Bucket, Prefix: this.prefix, MaxKeys: 2 });
-    const { Contents = [] } = await this.attempt('list', '', 0, { signal }, (abortSignal) =>
-      this.client.send(list, { abortSignal }),
-    );
-    // Consoles make a folder by storing an empty object of its name.
-    return Contents.every(({ Key }) => Key === this.prefix);
+    return (await this.list(1, signal)).length === 0;
   }
 
   close(): void {

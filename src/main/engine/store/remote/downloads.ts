@@ -9,7 +9,7 @@ import { AbsentBytes, type Release } from '../absent-bytes';
 import { writeSynced } from '../folders';
 import type { Meter } from '../meter';
 import type { Transfer } from './bucket';
-import type { Buckets } from './buckets';
+import type { Buckets, Home } from './buckets';
 import type { DiskCache } from './disk-cache';
 
 /** Parts of an object are fetched and kept in blocks of this size. */
@@ -27,7 +27,7 @@ export interface RemoteFile {
   size: number;
   checksum: number;
   access: BucketAccess;
-  timeoutMs: number;
+  home: Home;
 }
 
 interface Parts {
@@ -85,7 +85,7 @@ export class Downloads {
   ): Promise<Release> {
     const from = missing[0] * BLOCK_BYTES;
     const bytes = Math.min(remote.size, (missing[missing.length - 1] + 1) * BLOCK_BYTES) - from;
-    const bucket = await this.buckets.open(remote.access, remote.timeoutMs);
+    const bucket = await this.buckets.open(remote.access, remote.home.timeoutMs);
     const body = await bucket
       .get(remote.file, { from, bytes }, transferOf(meter, signal))
       .catch((error: unknown) => {
@@ -123,7 +123,7 @@ export class Downloads {
 
   private async download(remote: RemoteFile, meter: Meter | undefined): Promise<void> {
     const { file, name, size, checksum } = remote;
-    const bucket = await this.buckets.open(remote.access, remote.timeoutMs);
+    const bucket = await this.buckets.open(remote.access, remote.home.timeoutMs);
     const check = (body: Buffer): void => {
       if (body.length !== size || crc32(body) !== checksum)
         throw new Error(`it is a damaged copy of ${name}`);
@@ -146,7 +146,8 @@ export class Downloads {
       await rm(join(scratch, draft), { force: true });
     }
     this.parts.delete(file);
-    this.cache.admit(file, size);
+    // The dataset may have been recalled meanwhile, and then this is the only copy.
+    if (remote.home.access) this.cache.admit(file, size);
   }
 }
 
