@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { findKind, previewFiles } from '../../../src/main/host/preview';
+import { findChain, previewFiles } from '../../../src/main/host/preview';
 import { logs, ndjson, reply } from '../records';
 import { save, scratch } from '../support';
 import { csv, EVENTS, inputsOf, signal, TABLE, type Options } from './support';
@@ -9,7 +9,7 @@ const inputsFor = (contents: string[]) =>
 const preview = async (content: string, options?: Options) =>
   previewFiles(await inputsFor([content]), { paths: [], ...options }, scratch, signal);
 
-describe('findKind', () => {
+describe('findChain', () => {
   it.each([
     ['evm', [ndjson(logs)]],
     ['evm', [JSON.stringify(reply([]))]],
@@ -22,7 +22,7 @@ describe('findKind', () => {
     ['log', ['wakeline:id,case,activity,time,blockNumber,hash,from,to\n']],
     ['log', ['<log/>']],
   ])('finds %s in sample %#', async (kind, contents) => {
-    expect(await findKind(await inputsFor(contents), scratch, signal)).toBe(kind);
+    expect((await findChain(await inputsFor(contents), scratch, signal)) ?? 'log').toBe(kind);
   });
 });
 
