@@ -89,7 +89,7 @@ test.each([
   ],
   [jsonLines(0, 1) + line({ time: 'soon' }), /line 2, the time \(time\) is "soon"/],
   ['{"id":1,"action":"Pay","timestamp":"2024-01-05"}', /line 1, the case \(case\) is empty/],
-  ['5', /line 1, an event must be a JSON object/],
+  ['5', /line 1, it is not a JSON object/],
   [
     line({ wide: numbers(0, 2001).reduce((all, n) => Object.assign(all, { [n]: n }), {}) }),
     /line 1, there are more than 2000 columns/,

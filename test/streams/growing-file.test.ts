@@ -110,6 +110,17 @@ test('truncation with no copy is reported, and the CSV header is kept', async ()
   expect((await live.status()).lastError?.message).toContain('no rotated copy');
 });
 
+test('lines may end in CR alone', async () => {
+  const withCr = (text: string) => text.replaceAll('\n', '\r');
+  const path = await followed(withCr(`${CSV_HEADER}\n${csvLines(0, 2)}`));
+  await expectEvents([0, 1]);
+  appendFileSync(path, withCr(`"c9",Pay,never,2\n${csvLines(3, 4)}`));
+  await expectEvents([0, 1, 3]);
+  expect((await live.status()).tally?.latestSetAside).toMatchObject([
+    { where: expect.stringMatching(/line 4$/) },
+  ]);
+});
+
 test('the next file may have other columns', async () => {
   const path = await followed(`${CSV_HEADER}\n${csvLines(0, 2)}`);
   await expectEvents([0, 1]);

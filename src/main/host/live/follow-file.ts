@@ -6,12 +6,12 @@ import { findCsvHeader, SEPARATORS } from '../../sources/files/csv-cutter';
 import { Recoder } from '../../sources/files/encoding';
 import { toText } from '../../sources/files/text';
 import {
-  countLines,
   GrowingFile,
   MAX_LINE_BYTES,
   type FilePlace,
   type FileRead,
 } from '../../sources/stream/growing-file';
+import { countLines } from '../../sources/stream/records';
 import type { FollowContext, Follower } from './follower';
 import { LogStream, type Piece } from './log-stream';
 
@@ -38,9 +38,9 @@ function hintsOf(
   };
 }
 
-function toPiece(name: string, { records, from, place, overlong }: FileRead): Piece<FilePlace> {
+function toPiece(name: string, { records, newline, from, place, overlong }: FileRead): Piece<FilePlace> {
   const where = (index: number): string =>
-    `${name}, line ${from.lines + 1 + countLines(records.bytes.subarray(0, records.ends[index - 1] ?? 0))}`;
+    `${name}, line ${from.lines + 1 + countLines(records.bytes.subarray(0, records.ends[index - 1] ?? 0), newline)}`;
   const reason = `it is longer than ${MAX_LINE_BYTES / 2 ** 20} MiB.`;
   return {
     records,

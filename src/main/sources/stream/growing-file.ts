@@ -1,6 +1,5 @@
-import { LF } from '../files/byte-window';
 import { factsOf, MARK_BYTES, markOf, OpenLogFile, type FileFacts } from './open-log-file';
-import { cutLines, NO_RECORDS, type Records } from './records';
+import { countLines, cutLines, newlineOf, NO_RECORDS, type Records } from './records';
 import { byAge, siblingsOf, type Sibling } from './rotations';
 
 export const MAX_LINE_BYTES = 4 * 2 ** 20;
@@ -21,16 +20,11 @@ export interface FilePlace {
 
 export interface FileRead {
   records: Records;
+  newline: number;
   from: FilePlace;
   place: FilePlace;
   /** The start of a line that is too long, and is skipped. */
   overlong?: Buffer;
-}
-
-export function countLines(bytes: Uint8Array): number {
-  let count = 0;
-  for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) count++;
-  return count;
 }
 
 const startOf = (inode: string, modified: number): FilePlace => ({
@@ -101,25 +95,27 @@ export class GrowingFile {
     separators: string,
   ): FileRead | undefined {
     const bytes = all.subarray(before);
+    const newline = newlineOf(all);
     const isFull = bytes.length === MAX_LINE_BYTES;
     const advance = (size: number, records: Records, isSkipping?: boolean): FileRead => ({
       records,
+      newline,
       from,
       place: {
         inode: facts.inode,
         offset: from.offset + size,
         mark: markOf(all.subarray(0, before + size)),
-        lines: from.lines + countLines(bytes.subarray(0, size)),
+        lines: from.lines + countLines(bytes.subarray(0, size), newline),
         modified: Math.max(from.modified, facts.modified),
         isSkipping,
       },
     });
     if (bytes.length === 0) return undefined;
     if (from.isSkipping)
-      return advance(bytes.indexOf(LF) + 1 || bytes.length, NO_RECORDS, !bytes.includes(LF));
+      return advance(bytes.indexOf(newline) + 1 || bytes.length, NO_RECORDS, !bytes.includes(newline));
     // A writer that does not append leaves a hole where the truncated part was.
     if (bytes[0] === 0) return advance(Math.max(0, bytes.findIndex(Boolean)) || bytes.length, NO_RECORDS);
-    const records = cutLines(bytes, isComplete && !isFull, separators);
+    const records = cutLines(bytes, isComplete && !isFull, separators, newline);
     if (records.ends.length > 0) return advance(records.bytes.length, records);
     return isFull ? { ...advance(bytes.length, NO_RECORDS, true), overlong: bytes } : undefined;
   }

@@ -9,7 +9,11 @@ export const KEPT_FAULTS = 20;
 export const STREAM = { name: 'The stream', line: 1 };
 
 /** All that is settled about a stream before its first event is stored. */
-export type StreamReading = Omit<Reading, 'skipBadRows'> & Spelling;
+export type StreamReading = Omit<Reading, 'skipBadRows'> &
+  Spelling & {
+    /** Reading ends at the first fault. */
+    isAllOrNone?: boolean;
+  };
 
 export interface Fault {
   /** Of the record. */
@@ -45,7 +49,14 @@ export function parseRecords(
   });
   // The builder holds on to these, so they must not go with a row that is dropped.
   if (!csv) for (const name of mapped) columns.indexOf(name);
-  readRecords(records, reading, mapping.activity, columns, builder);
+  readRecords(
+    records,
+    reading,
+    mapping.activity,
+    columns,
+    builder,
+    () => reading.isAllOrNone === true && outcome.faults > 0,
+  );
   const rows = builder.finish(!csv);
   return { rows, outcome: { ...outcome, events: rows.length } };
 }

@@ -14,6 +14,8 @@ import type { Records } from './records';
 
 /** Learning a shape costs more than reading a record. */
 const LEARN_EVERY = 32;
+const OPENS = /^\s*[{[]/;
+const NOTHING = /^\s*(null\s*)?$/;
 const BYTE_ORDER_MARK = '\uFEFF';
 
 /** How the records of a stream are written: as JSON, unless it has a CSV header. */
@@ -104,12 +106,14 @@ function jsonReader(activity: string[], columns: Columns, target: EventSink): Re
   const readDocument = documentReader(activity, columns, sink);
   const flat = new FlatObjects(columns);
   function readAny(text: string, index: number): void {
+    // Exceptions are slow, so what is plainly no event is told apart first.
+    if (!OPENS.test(text))
+      return NOTHING.test(text) ? undefined : sink.broken('it is not a JSON object.', index);
     const document = parse(text, index);
     if (document) {
       if (index % LEARN_EVERY === LEARN_EVERY - 1) flat.learn(document.value);
       return readDocument(document);
     }
-    if (text.trim() === '') return;
     const lines = text.split('\n');
     // A message may itself be JSON Lines.
     if (lines.length > 1 && parse(lines[0], index)) for (const line of lines) readAny(line, index);

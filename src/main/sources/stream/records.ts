@@ -62,12 +62,12 @@ export function* splitRecords(
  * The whole lines at the start of `bytes`, or all if it `isComplete`. With the `separators` of CSV, a quoted cell
  * may span lines.
  */
-export function cutLines(bytes: Buffer, isComplete: boolean, separators = ''): Records {
+export function cutLines(bytes: Buffer, isComplete: boolean, separators = '', newline = LF): Records {
   const ends: number[] = [];
   const marks = [...Buffer.from(separators), CR, LF];
   let quote = separators ? bytes.indexOf(QUOTE) : -1;
   for (let start = 0; start < bytes.length;) {
-    const lineEnd = bytes.indexOf(LF, start) + 1;
+    const lineEnd = bytes.indexOf(newline, start) + 1;
     let end = lineEnd;
     if (quote >= 0 && quote < lineEnd) {
       end = rowEnd(bytes, start, lineEnd, marks) || (isComplete ? lineEnd : 0);
@@ -84,7 +84,7 @@ function rowEnd(bytes: Buffer, start: number, lineEnd: number, marks: number[]):
   let isQuoted = false;
   for (let at = start; at < bytes.length; at++) {
     const byte = bytes[at];
-    if (byte === LF && !isQuoted) return at + 1;
+    if (byte === bytes[lineEnd - 1] && !isQuoted) return at + 1;
     if (at - lineEnd > MAX_QUOTED_BYTES) return lineEnd;
     if (byte !== QUOTE) continue;
     if (!isQuoted) isQuoted = at === start || marks.includes(bytes[at - 1]);
@@ -93,4 +93,16 @@ function rowEnd(bytes: Buffer, start: number, lineEnd: number, marks: number[]):
     else return lineEnd;
   }
   return 0;
+}
+
+export function countLines(bytes: Uint8Array, newline: number): number {
+  let count = 0;
+  for (let at = bytes.indexOf(newline); at >= 0; at = bytes.indexOf(newline, at + 1)) count++;
+  return count;
+}
+
+/** The byte that ends most lines here. Some programs write CR alone. */
+export function newlineOf(bytes: Buffer): number {
+  const sample = bytes.subarray(0, MAX_QUOTED_BYTES);
+  return countLines(sample, CR) > 2 * countLines(sample, LF) ? CR : LF;
 }

@@ -14,19 +14,37 @@ import { readRecords, textReader, type Spelling } from './read-records';
 import type { Records } from './records';
 
 const SAMPLE_ROWS = 200;
+const SAMPLE_FAULTS = 10_000;
 const HEADER_TRIES = 200;
 const MAX_HEADER_LENGTH = 64 * 1024;
 
 export type StreamOptions = LogOptions & { columns?: string };
 
-function sampleOf(records: Records, spelling: Spelling, options: LogOptions, size = SAMPLE_ROWS): Sample {
+function sampleOf(
+  records: Records,
+  spelling: Spelling,
+  options: LogOptions,
+  size = SAMPLE_ROWS,
+  mostFaults = SAMPLE_FAULTS,
+): Sample {
   const columns = new Columns(STREAM);
   const rows: string[][] = [];
+  let faults = 0;
   const sink = {
     row: (cells: string[]): void => void rows.push([...cells]),
-    broken: (): void => (spelling.csv ? undefined : columns.dropNewColumns()),
+    broken(): void {
+      faults++;
+      if (!spelling.csv) columns.dropNewColumns();
+    },
   };
-  readRecords(records, spelling, [options.activity ?? []].flat(), columns, sink, () => rows.length >= size);
+  readRecords(
+    records,
+    spelling,
+    [options.activity ?? []].flat(),
+    columns,
+    sink,
+    () => rows.length >= size || faults >= mostFaults,
+  );
   return toSample({ format: spelling.csv ? 'csv' : 'json', columns: columns.names }, rows, options);
 }
 
@@ -38,7 +56,7 @@ export function findHeaderRecord(
 ): CsvHeader | undefined {
   const textOf = textReader(records, encoding);
   for (let index = 0, tries = 0; index < records.ends.length && tries < HEADER_TRIES; index++) {
-    const [line] = (textOf(index) ?? '').slice(0, MAX_HEADER_LENGTH).split(/\r?\n/, 1);
+    const [line] = (textOf(index) ?? '').slice(0, MAX_HEADER_LENGTH).split(/[\r\n]/, 1);
     // Past the first, pass quickly over what holds a time.
     if (index > 0 && /\d{4}|\d:\d\d/.test(line)) continue;
     tries++;
@@ -93,13 +111,19 @@ export function settleReading(
 /** For JSON whose fields are known. Records that lack them are left for the parser to report. */
 export function fixedReading(records: Records, options: LogOptions): StreamReading {
   // One ISO time settles the format, which spares most requests a second parsing.
-  const first = sampleOf(records, {}, options, 1);
+  const first = sampleOf(records, {}, options, 1, 1);
   const isIso = !options.start && readAs(ISO, timesOf(first, first.mapping.time)[0] ?? '', new Zone());
-  const sample = isIso ? first : sampleOf(records, {}, options);
+  const sample = isIso ? first : sampleOf(records, {}, options, SAMPLE_ROWS, 1);
   for (const role of ['case', 'activity', 'time', 'start'] as const)
     if (sample.mapping[role].length === 0) sample.mapping[role] = [options[role] ?? []].flat();
   const formats = settleFormats(records, {}, sample, options.timeFormat);
-  return { mapping: sample.mapping, formats, zone: options.zone, activityPrefix: options.activityPrefix };
+  return {
+    isAllOrNone: true,
+    mapping: sample.mapping,
+    formats,
+    zone: options.zone,
+    activityPrefix: options.activityPrefix,
+  };
 }
 
 function settleFormats(
@@ -133,13 +157,21 @@ function narrow(
 ): string {
   const columns = new Columns(STREAM);
   const trial = new FormatTrial(formats);
-  readRecords(records, spelling, mapping.activity, columns, {
-    row(cells, line) {
-      const indexes = mapping[role].map((name) => columns.names.indexOf(name));
-      trial.add(joinCells(cells, indexes, ' '), line);
+  let faults = 0;
+  readRecords(
+    records,
+    spelling,
+    mapping.activity,
+    columns,
+    {
+      row(cells, line) {
+        const indexes = mapping[role].map((name) => columns.names.indexOf(name));
+        trial.add(joinCells(cells, indexes, ' '), line);
+      },
+      broken: () => void faults++,
     },
-    broken() {},
-  });
+    () => faults >= SAMPLE_FAULTS,
+  );
   const { misses, contested } = trial.fit;
   const left = formats.filter((_, index) => misses[index] === Math.min(...misses));
   if (left.length === 1) return left[0];
