@@ -47,7 +47,7 @@ export function liveStore(settings: Parameters<typeof TestStore.open>[0] = {}) {
       return (await live.store.allPages({ dataset, oldestFirst: true, limit: 10_000 })).flat() as LogEvent[];
     },
     /** Waits for as many events as there are numbers, which must then be theirs. */
-    async expectEvents(expected: number[]) {
+    expectEvents: async (expected: number[]) => {
       await eventually(async () =>
         expect((await live.store.call('count', { dataset: 'live' })).count).toBeGreaterThanOrEqual(
           expected.length,

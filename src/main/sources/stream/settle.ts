@@ -168,7 +168,9 @@ function narrow(
         const indexes = mapping[role].map((name) => columns.names.indexOf(name));
         trial.add(joinCells(cells, indexes, ' '), line);
       },
-      broken: () => void faults++,
+      broken() {
+        faults++;
+      },
     },
     () => faults >= SAMPLE_FAULTS,
   );
