@@ -9,18 +9,24 @@ export const ANSWERS = ['answer'];
 
 /** The latest request for an answer. */
 export interface Asking {
-  /** Of the dataset, as far as the page knew when it asked. */
-  revision?: string;
+  /** As far as the page knew when it asked. */
+  dataset?: DatasetSummary;
   job: string;
   startedAt: number;
   explanation?: Explanation;
 }
 
-/** In a query's `meta`: whether its answer should stay as it is, though its dataset has become this. */
-export type Hold = (dataset: DatasetSummary) => boolean;
+/** In a query's `meta`: whether its answer should stay as it is, though its dataset has changed since it was `asked`. */
+export type Hold = (now: DatasetSummary, asked: DatasetSummary) => boolean;
+
+/** For a hint about a whole dataset, which is not worth asking for with every event that a live source adds. */
+export const untilDoubled: Hold = (now, asked) =>
+  now.events > asked.events &&
+  now.events < 2 * asked.events &&
+  now.lastImport?.time === asked.lastImport?.time;
 
 const askings = new WeakMap<object, Asking>();
-let revisions = new Map<string, string>();
+let latest = new Map<unknown, DatasetSummary>();
 
 export function askingOf(query: object): Asking | undefined {
   return askings.get(query);
@@ -32,7 +38,7 @@ export function answerKey({ name, kind }: DatasetSummary, ...question: unknown[]
 }
 
 function isOutdated(query: { queryKey: QueryKey }): boolean {
-  return askings.get(query)?.revision !== revisions.get(query.queryKey[1] as string);
+  return askings.get(query)?.dataset?.revision !== latest.get(query.queryKey[1])?.revision;
 }
 
 export const untilOutdated = (query: { queryKey: QueryKey }): number => (isOutdated(query) ? 0 : Infinity);
@@ -44,8 +50,8 @@ export async function ask<T extends object>(
   continuation = false,
 ): Promise<T> {
   const query = queryClient.getQueryCache().find({ queryKey })!;
-  const revision = continuation ? askings.get(query)?.revision : revisions.get(queryKey[1] as string);
-  const asking: Asking = { ...askings.get(query), revision, job: crypto.randomUUID(), startedAt: Date.now() };
+  const dataset = continuation ? askings.get(query)?.dataset : latest.get(queryKey[1]);
+  const asking: Asking = { ...askings.get(query), dataset, job: crypto.randomUUID(), startedAt: Date.now() };
   askings.set(query, asking);
   // Set apart, the cost does not make an unchanged answer look like a new one.
   const { explain, ...reply } = (await request(asking.job)) as T & Partial<Gaps>;
@@ -57,13 +63,14 @@ export async function ask<T extends object>(
 function isDue(query: Query, dataset: DatasetSummary): boolean {
   const { fetchStatus, dataUpdatedAt, errorUpdatedAt, error } = query.state;
   if (fetchStatus !== 'idle' || !isOutdated(query) || hasCode(error, 'CANCELLED')) return false;
-  if ((query.meta?.hold as Hold | undefined)?.(dataset)) return false;
+  const asked = askings.get(query)?.dataset;
+  if (asked && (query.meta?.hold as Hold | undefined)?.(dataset, asked)) return false;
   const endedAt = Math.max(dataUpdatedAt, errorUpdatedAt);
   return Date.now() - endedAt >= endedAt - (askings.get(query)?.startedAt ?? endedAt);
 }
 
 export function followRevisions(datasets: DatasetSummary[]): void {
-  revisions = new Map(datasets.map(({ name, revision }) => [name, revision]));
+  latest = new Map(datasets.map((dataset) => [dataset.name, dataset]));
   for (const dataset of datasets) {
     const queryKey = answerKey(dataset);
     void queryClient.refetchQueries({

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react
 import type { DatasetSummary, Replies } from '../../shared/replies';
 import type { Method, Params } from '../../shared/requests';
 import { paramsOf, type Selection } from '../dataset/selection';
-import { answerKey, ask, untilOutdated } from './answers';
+import { answerKey, ask, untilOutdated, type Hold } from './answers';
 import { call } from './client';
 
 type MethodTaking<Name> = { [M in Method]: Name extends keyof Params<M> ? M : never }[Method];
@@ -15,6 +15,7 @@ export function useReply<M extends MethodTaking<'dataset'>>(
   dataset: DatasetSummary,
   params: Omit<Params<M>, 'dataset'>,
   enabled = true,
+  hold?: Hold,
 ): UseQueryResult<Replies[M]> {
   return useQuery<Replies[M]>({
     queryKey: answerKey(dataset, method, params),
@@ -26,6 +27,7 @@ export function useReply<M extends MethodTaking<'dataset'>>(
     staleTime: untilOutdated,
     placeholderData: keepPreviousData as never,
     enabled,
+    meta: { hold },
   });
 }
 
@@ -35,7 +37,8 @@ export function useSelected<M extends SelectionMethod>(
   selection: Selection,
   own?: OwnParams<M>,
   enabled = true,
+  hold?: Hold,
 ): UseQueryResult<Replies[M]> {
   const params = { ...paramsOf(selection), ...own, explain: true } as unknown as Params<M>;
-  return useReply(method, selection.dataset, params as never, enabled);
+  return useReply(method, selection.dataset, params as never, enabled, hold);
 }

@@ -1,4 +1,5 @@
 import { createContext, use, type ReactNode } from 'react';
+import { untilDoubled } from '../api/answers';
 import { useReply } from '../api/use-reply';
 import { useStable } from '../ui/use-stable';
 import { withTerm, withTermFor } from './query-text';
@@ -37,7 +38,7 @@ interface Props extends Omit<Selection, 'perspective'> {
 /** Each page that shows values provides it. */
 export function FilterProvider({ dataset, query, perspective = {}, onChange, children }: Props): ReactNode {
   const hasOwnCases = dataset.kind === 'log' && dataset.keepsEvents && !regroups(perspective);
-  const found = useReply('caseLevelFields', dataset, {}, hasOwnCases).data?.fields;
+  const found = useReply('caseLevelFields', dataset, {}, hasOwnCases, untilDoubled).data?.fields;
   const caseLevelFields = (hasOwnCases && found) || [];
   const filter: SharedFilter = {
     query,

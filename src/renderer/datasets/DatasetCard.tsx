@@ -23,7 +23,7 @@ const DIALOGS = {
 };
 
 export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode {
-  const { name, events, blocks, transactions, bytes, indexed, indexing, keepsEvents, bucket } = dataset;
+  const { name, events, blocks, transactions, bytes, indexed, keepsEvents, bucket } = dataset;
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
   const OpenDialog = dialog && DIALOGS[dialog];
   return (
@@ -54,7 +54,7 @@ export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode
         </Field>
         {blocks === undefined ? (
           <Field name="Latest import">
-            <span className="ellipsis">{dataset.lastImport?.files.join(', ') ?? 'None to undo'}</span>
+            <span className="ellipsis">{dataset.lastImport?.files.join(', ') ?? 'None'}</span>
             {dataset.lastImport && <small>{plural(dataset.lastImport.events, 'event')}</small>}
           </Field>
         ) : (
@@ -63,7 +63,7 @@ export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode
           </Field>
         )}
         <Field name="Index">
-          {indexed < 1 ? `${formatShare(indexed, 1)} of events` : indexing ? 'Tidying up' : 'Ready'}
+          {indexed < 1 ? `${formatShare(indexed, 1)} of events` : 'Ready'}
           {indexed < 1 && (
             <progress
               aria-label="Progress of the index"

@@ -25,7 +25,7 @@ export function DatasetsPage({ datasets }: { datasets: DatasetSummary[] }): Reac
           <span className="when-wide">Drop files on the window to add more</span>
         </p>
         <div className="row end">
-          {!datasets.some(({ generated }) => generated) && <DemoButton />}
+          {!datasets.some(({ generated, kind }) => generated && kind === 'evm') && <DemoButton />}
           <StoreButtons />
         </div>
       </header>

@@ -8,8 +8,8 @@ export function StoreButtons(): ReactNode {
   const close = () => setDialog(undefined);
   return (
     <>
-      <button className="button" title="Attach from a bucket" onClick={() => setDialog('attach')}>
-        <CloudDownload /> <span className="when-wide">Attach from a bucket</span>
+      <button className="button" onClick={() => setDialog('attach')}>
+        <CloudDownload /> Attach from a bucket
       </button>
       <button className="button" onClick={() => setDialog('settings')}>
         <SlidersHorizontal /> Store settings

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { untilDoubled } from '../api/answers';
 import { useSelected } from '../api/use-reply';
 import type { Selection } from '../dataset/selection';
 import { formatCount, plural } from '../format';
@@ -9,12 +10,19 @@ export function FoldOffer({ dataset, perspective, onFold }: Selection & { onFold
   const [declined, setDeclined] = useRemembered(`declined folding ${dataset.name}`, false);
   const open = !declined && !perspective.foldCase;
   const whole = { dataset, query: '' };
-  const exact = useSelected('stats', { ...whole, perspective: { case: perspective.case } }, {}, open);
+  const exact = useSelected(
+    'stats',
+    { ...whole, perspective: { case: perspective.case } },
+    {},
+    open,
+    untilDoubled,
+  );
   const folded = useSelected(
     'stats',
     { ...whole, perspective: { case: perspective.case, foldCase: true } },
     {},
     open,
+    untilDoubled,
   );
   // One old and one new answer would differ for other reasons.
   if (!open || exact.isPlaceholderData || folded.isPlaceholderData) return null;

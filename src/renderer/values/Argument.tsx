@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import { amountValue, grouped } from '../../shared/amounts';
+import { amountValue, grouped, inUnits } from '../../shared/amounts';
 import type { ArgValue, EvmEvent } from '../../shared/evm';
 import { Amount } from '../annotations/Amount';
 import { shortHex } from '../format';
@@ -10,6 +10,9 @@ import { Hex } from './Hex';
 
 const MAX_ELEMENTS = { short: 3, full: 200 };
 const MAX_HEX_SHOWN = 1026;
+/** A table shows six digits of a fraction, after its leading zeros. */
+const LONG_FRACTION = /^(\d+\.0*[1-9]\d{5})\d/;
+const UNLIMITED_DIGITS = 78;
 
 /** A decoded argument of an event. Each value in it can be clicked into the filter. */
 export function Argument({
@@ -28,9 +31,17 @@ export function Argument({
     return (
       <Value value={value} field={field} isText={event.argTypes?.[name].startsWith('string')} short={short} />
     );
+  const brief =
+    short && value.length < UNLIMITED_DIGITS && LONG_FRACTION.exec(inUnits(value, token?.decimals ?? 0))?.[1];
   return (
     <FilterValue field={field} value={amountValue(value, token)} tabIndex={short ? -1 : undefined}>
-      <Amount value={value} token={token} />
+      {brief ? (
+        <>
+          {grouped(brief)}… <span className="muted">{token?.symbol}</span>
+        </>
+      ) : (
+        <Amount value={value} token={token} />
+      )}
     </FilterValue>
   );
 }

@@ -18,7 +18,7 @@ export function WelcomePage(): ReactNode {
       <div className="offers">
         <section className="card">
           <Import />
-          <h2>Import an event log or chain data</h2>
+          <h2>Import a log or chain data</h2>
           <p className="muted">
             Event logs as CSV, Excel, XES, JSON, Parquet or Arrow. Blocks, receipts or logs from an EVM chain
             or Starknet. You can also drop files on this window.
