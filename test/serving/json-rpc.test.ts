@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { hex } from '../support/anvil';
+import { hex, word } from '../support/anvil';
 import { MODEL_RUN } from '../support/store';
 import { ADDRESSES, chainOf, hashOf, logsOf, ranges, someOf, TOPICS } from './chain';
 import { Served, TINY } from './steps';
@@ -200,6 +200,17 @@ describe('missing history', () => {
       expect(await served.rpc('some', method, blockHash)).toMatchObject(gap);
   });
 
+  test('is not reported for a covered filter of many values', async () => {
+    const words = Array.from({ length: 64 }, (_, at) => word(at + 1));
+    const address = [...ADDRESSES, ...words.slice(4).map((each) => `0x${each.slice(-40)}`)];
+    const asked = { ...between(100, 199), address, topics: [null, TOPICS.slice(0, 2)] };
+    const result = logs.filter(({ topics }) => asked.topics[1]!.includes(topics[1]));
+    await served.store.import('many', [
+      { request: { method: 'eth_getLogs', params: [asked] }, response: { jsonrpc: '2.0', id: 1, result } },
+    ]);
+    expect(await getLogs({ ...asked, topics: [words, asked.topics[1]] }, 'many')).toEqual({ result });
+  });
+
   test('is "pruned" below what retention keeps', async () => {
     await served.store.import('kept', chain);
     await served.store.call('retain', { dataset: 'kept', retention: { fromBlock: 150 } });
@@ -207,6 +218,17 @@ describe('missing history', () => {
     expect(await getLogs(between(149, 160), 'kept')).toMatchObject(pruned);
     expect(await served.rpc('kept', 'eth_getBlockReceipts', hex(149))).toMatchObject(pruned);
     expect(await getLogs({ fromBlock: 'earliest' }, 'kept')).toEqual({ result: inBlocks(150, 199) });
+  });
+
+  test('ends when the dropped blocks are imported again', async () => {
+    await served.store.import('back', chain);
+    await served.store.call('retain', { dataset: 'back', retention: { fromBlock: 150 } });
+    await served.store.call('retain', { dataset: 'back', retention: null });
+    await served.store.import('back', chain.slice(20));
+    expect(await getLogs({ fromBlock: 'earliest' }, 'back')).toEqual({ result: inBlocks(120, 199) });
+    expect(await getLogs(between(110, 160), 'back')).toMatchObject({
+      error: { code: 4444, data: { gaps: [[110, 119]] } },
+    });
   });
 });
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readdirSync, statSync, truncateSync } from 'node:fs';
-import { request } from 'node:http';
+import { request, ServerResponse } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
@@ -64,6 +65,20 @@ test.each([
   request.mockRestore();
 });
 
+test('a reply waits for the store without limit, and for its reader with one', async () => {
+  const limits = vi.spyOn(ServerResponse.prototype, 'setTimeout');
+  const { service } = served.store;
+  const ask = service.request.bind(service);
+  const whileAsking = new Set();
+  const store = vi.spyOn(service, 'request').mockImplementation((method, ...rest) => {
+    if (method === 'nextPart') whileAsking.add(limits.mock.lastCall![0]);
+    return ask(method, ...rest);
+  });
+  await served.rpc('chain', 'eth_getLogs', { fromBlock: '0x1', toBlock: '0x10' });
+  expect([whileAsking, limits.mock.lastCall]).toEqual([new Set([0]), [READER_PATIENCE_MS]]);
+  for (const spy of [limits, store]) spy.mockRestore();
+});
+
 test('a long stream ends early at a whole line, and goes on from there', async () => {
   const replies: ReturnType<typeof linesOf>[] = [];
   for (let fromBlock = 1; fromBlock <= 500; fromBlock = replies.at(-1)!.at(-1).header.number + 1)
@@ -108,6 +123,26 @@ test.each([
   expect(await ask()).toMatchObject({ status: 503, headers: { 'retry-after': '1' } });
   for (const each of waiting) each.destroy();
   await expect.poll(async () => (await ask()).status, PATIENTLY).toBe(200);
+});
+
+test('pipelined requests stop and free their places when their client leaves', async () => {
+  const { port, host, pathname } = new URL(served.url('chain', 'stream'));
+  const body = JSON.stringify({ type: 'evm', fromBlock: 1000 });
+  const signals: AbortSignal[] = [];
+  const store = vi.spyOn(served.store.service, 'request').mockImplementation(async (_, __, signal) => {
+    signals.push(signal!);
+    await once(signal!, 'abort');
+    return { error: { code: 'CANCELLED', message: 'Cancelled.' } };
+  });
+  for (let round = 1; round <= 2; round++) {
+    const socket = connect(Number(port), '127.0.0.1');
+    const head = `POST ${pathname} HTTP/1.1\r\nhost: ${host}\r\ncontent-length: ${body.length}\r\n\r\n`;
+    socket.write((head + body).repeat(MAX_REQUESTS));
+    await expect.poll(() => signals.length, PATIENTLY).toBe(MAX_REQUESTS * round);
+    socket.destroy();
+    await expect.poll(() => signals.filter(({ aborted }) => !aborted).length, PATIENTLY).toBe(0);
+  }
+  store.mockRestore();
 });
 
 test('a body of unknown length counts by its size once it has come', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { unzstd } from '../../src/main/engine/store/compression';
+import { hex } from '../support/anvil';
 import { MODEL_RUN } from '../support/store';
 import { ADDRESSES, chainOf, hashOf, logsOf, ranges, SIGHASHES, someOf, TOPICS } from './chain';
 import { linesOf, Served, TINY } from './steps';
@@ -203,6 +204,32 @@ describe('at the head', () => {
     expect(linesOf(resumed.text)).toMatchObject([{ header: idOf(120, 1) }]);
   });
 
+  test('a client on a dropped branch is told so where few headers are stored', async () => {
+    const logs = [{ address: [ADDRESSES[0]] }];
+    const follow = (range: [number, number], stored: object[], following = {}) => {
+      const params = [{ ...logs[0], fromBlock: hex(range[0]), toBlock: hex(range[1]) }];
+      const call = {
+        request: { method: 'eth_getLogs', params },
+        response: { jsonrpc: '2.0', id: 1, result: [] },
+      };
+      return served.append('sparse', [call, ...stored], following);
+    };
+    const header = (number: number, branch = 0) => ({
+      ...chainOf(number, number, { branch })[0].block,
+      transactions: undefined,
+    });
+    await follow([1, 300], [header(10), header(300)]);
+    expect(linesOf((await stream('sparse', { fromBlock: 1, logs })).text)).toMatchObject([
+      { header: idOf(300) },
+    ]);
+    await follow([250, 320], [header(320, 1)], { forkFrom: 250 });
+
+    const { status, text } = await stream('sparse', { fromBlock: 301, parentBlockHash: hashOf(300), logs });
+    expect([status, JSON.parse(text)]).toEqual([409, { previousBlocks: [idOf(10)] }]);
+    // No fork has touched this one, so there is no reason to doubt it.
+    expect((await stream('sparse', { fromBlock: 201, parentBlockHash: hashOf(200), logs })).status).toBe(200);
+  });
+
   test('the finalized stream stops at the finalized block', async () => {
     await served.append('final', chainOf(1, 9), { finalized: idOf(4) });
     const reply = await stream('final', { fromBlock: 3, includeAllBlocks: true }, 'finalized-stream');
@@ -225,6 +252,7 @@ test('tells and sets what a dataset keeps', async () => {
     (await served.post('kept', 'retention', JSON.stringify(policy))).status;
   expect(await retain({ Head: 0 })).toBe(422);
   expect(await retain({ FromBlock: { number: 190, parent_hash: hashOf(189, 1) } })).toBe(409);
+  expect(await retain({ FromBlock: { number: 200, parent_hash: hashOf(199, 1) } })).toBe(409);
   expect(await retain({ FromBlock: { number: 120, parent_hash: hashOf(119) } })).toBe(200);
   expect(await served.get('kept', 'metadata')).toEqual({
     dataset: 'kept',

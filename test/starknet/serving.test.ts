@@ -244,6 +244,14 @@ test('blocks that the dataset lacks are an error that names them', async () => {
   expect((await rpc('holes', 'starknet_chainId')).error.message).toMatch(/--chain-id/);
 });
 
+test('a dataset that retention has emptied has no latest block', async () => {
+  await store.import('emptied', plainChain(4));
+  await store.call('retain', { dataset: 'emptied', retention: { fromBlock: 2 } });
+  expect((await getEvents('emptied', {})).error).toMatchObject({ code: -32001, data: { gaps: [[0, 1]] } });
+  await store.call('retain', { dataset: 'emptied', retention: { fromBlock: 9 } });
+  expect((await getEvents('emptied', { from_block: 'latest' })).error.code).toBe(24);
+});
+
 test('tags name the head, the block after it, and what the source called final', async () => {
   await follow('tags', plainChain(6));
   expect(await allEvents('tags', { to_block: 'pre_confirmed' })).toHaveLength(18);

@@ -1,5 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { WakelineError } from '../../shared/errors';
+import { isSameHash } from '../../shared/hashes';
 import type { Match } from '../../shared/replies';
 import { call, type Service } from '../api/service';
 import { datasetIn } from './requests';
@@ -9,13 +10,6 @@ const MAX_HASH_BYTES = 256;
 interface HashRoute {
   Params: { dataset: string; hash: string };
 }
-
-/** A Starknet hash may come with or without its leading zeros. */
-const digitsOf = (hash: string): string =>
-  hash
-    .trim()
-    .toLowerCase()
-    .replace(/^(0x)?0*/, '');
 
 async function findByHash(
   service: Service,
@@ -27,9 +21,7 @@ async function findByHash(
   }
   const { matches } = await call(service, 'resolve', { text: hash, dataset: datasetIn({ dataset }) });
   // `resolve` also takes block numbers, which these routes must not.
-  const found = matches.find(
-    (match) => match.kind === kind && match.hash && digitsOf(match.hash) === digitsOf(hash),
-  );
+  const found = matches.find((match) => match.kind === kind && match.hash && isSameHash(match.hash, hash));
   if (!found) throw new WakelineError('NOT_FOUND', `No ${kind} in "${dataset}" has that hash.`);
   return found;
 }

@@ -17,17 +17,20 @@ export async function sendParts(
   headers: OutgoingHttpHeaders,
   encode: Encode = (texts) => texts,
 ): Promise<void> {
+  const { raw } = reply.hijack();
   let { next } = first;
   let asked: Promise<ReplyPart> | undefined;
   async function* texts(): AsyncGenerator<string> {
     yield first.text;
     while (next !== null) {
+      // The store may scan for long between two matches, which is no fault of the reader.
+      raw.setTimeout(0);
       const part = await (asked = call(service, 'nextPart', { reply: next }, signal));
+      raw.setTimeout(READER_PATIENCE_MS);
       next = part.next;
       yield part.text;
     }
   }
-  const { raw } = reply.hijack();
   raw.writeHead(200, headers).setTimeout(READER_PATIENCE_MS);
   await pipeline(encode(texts()), raw).catch(() => raw.destroy());
   // A part that was under way when the client left renames the reply.

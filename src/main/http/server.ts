@@ -11,6 +11,7 @@ import { gate } from './gate';
 import { addHashRoutes } from './hash-routes';
 import { limitWork, MAX_BODY_BYTES } from './limits';
 import { addOpenApiRoute } from './openapi-route';
+import { closeQueuedResponses } from './pipelining';
 import { sendError } from './replies';
 import { takeBodiesAsText } from './requests';
 import { addRpcRoute } from './rpc-route';
@@ -38,7 +39,8 @@ function onError(error: FastifyError, request: FastifyRequest, reply: FastifyRep
 
 export async function openHttpDoor(service: Service, secret: string, port: number): Promise<HttpDoor> {
   const app = fastify({
-    serverFactory: (route) => createServer(TIME_LIMITS, gate(secret, route)),
+    serverFactory: (route) =>
+      createServer(TIME_LIMITS, gate(secret, route)).on('request', closeQueuedResponses),
     bodyLimit: MAX_BODY_BYTES,
     forceCloseConnections: true,
     frameworkErrors: onError,

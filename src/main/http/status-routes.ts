@@ -2,7 +2,9 @@
 import type { FastifyInstance } from 'fastify';
 import * as v from 'valibot';
 import { hasCode, WakelineError } from '../../shared/errors';
+import { isSameHash } from '../../shared/hashes';
 import { wholeNumber } from '../../shared/params';
+import type { Replies } from '../../shared/replies';
 import { MAX_QUERY_BYTES, type ChainStatus } from '../../shared/serving';
 import type { Retention } from '../../shared/store';
 import { call, type Service } from '../api/service';
@@ -42,11 +44,13 @@ function toRetention(policy: Policy): Retention | null {
 async function checkParent(service: Service, dataset: string, policy: Policy): Promise<void> {
   if (policy === 'None' || !('FromBlock' in policy) || !policy.FromBlock.parent_hash) return;
   const { number, parent_hash: named } = policy.FromBlock;
-  const stored = await call(service, 'block', { dataset, number, limit: 1 }).then(
-    ({ block }) => block.parentHash,
-    (error: unknown) => (hasCode(error, 'NOT_FOUND') ? null : Promise.reject(error)),
-  );
-  if (stored !== null && stored !== named.toLowerCase())
+  const blockAt = (at: number): Promise<Replies['block']['block'] | undefined> =>
+    call(service, 'block', { dataset, number: at, limit: 1 }).then(
+      ({ block }) => block,
+      (error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)),
+    );
+  const stored = (await blockAt(number))?.parentHash ?? (number > 0 && (await blockAt(number - 1))?.hash);
+  if (stored && !isSameHash(stored, named))
     throw new WakelineError('CONFLICT', `The parent of block ${number} is ${stored}. Nothing was changed.`);
 }
 

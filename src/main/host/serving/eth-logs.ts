@@ -9,12 +9,11 @@ import {
   badArgument,
   blockNumberOf,
   headOf,
-  notStored,
+  missingHistory,
   positional,
   readBlockName,
   readBytes,
   readHash,
-  refusePruned,
   SERVER_ERROR,
   unexpected,
 } from './eth-params';
@@ -26,7 +25,7 @@ import { findLogGaps } from './log-gaps';
 import type { Reading } from './open-replies';
 
 /** Addresses, or topics at one position. */
-export const MAX_ALTERNATIVES = 1000;
+const MAX_ALTERNATIVES = 1000;
 
 const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
 
@@ -73,7 +72,6 @@ async function rangeOf(filter: Record<string, unknown>, reading: Reading): Promi
   if (from > to) throw new RpcError(INVALID_PARAMS, 'invalid block range params');
   if (to > headOf(version))
     throw new RpcError(INVALID_PARAMS, 'block range extends beyond current head block');
-  refusePruned(version, [from, to]);
   return [from, to];
 }
 
@@ -83,7 +81,7 @@ export async function getLogs(params: RpcParams, reading: Reading): Promise<Json
   const predicate = allOf(addressTest(filter.address), ...topicTests(filter.topics));
   const range = await rangeOf(filter, reading);
   const gaps = await findLogGaps({ ...reading, predicate }, range);
-  if (gaps.length > 0) throw notStored(reading.version, 'the logs that this filter asks for in', gaps);
+  if (gaps.length > 0) throw missingHistory(reading.version, 'the logs that this filter asks for in', gaps);
   return new JsonText(writeLogs({ ...reading, predicate }, range));
 }
 

@@ -4,23 +4,15 @@ import type { Version } from '../../engine/query/version';
 import { rowNumbers } from '../../engine/store/row-numbers';
 import type { SegmentReader } from '../../engine/store/segment-reader';
 import type { StoredRow } from '../../engine/store/stored-row';
-import { BLOCKS, CHAIN_ID, EVENTS, TRANSACTIONS } from '../../kinds/evm/schema';
+import { BLOCKS, EVENTS, TRANSACTIONS } from '../../kinds/evm/schema';
 import { getLogs } from './eth-logs';
-import {
-  headOf,
-  NOT_STORED,
-  notStored,
-  positional,
-  readBlockName,
-  readHash,
-  readQuantity,
-  unexpected,
-} from './eth-params';
+import { headOf, positional, readBlockName, readHash, readQuantity, unexpected } from './eth-params';
 import { blockNamed, rowWithHash } from './eth-rows';
 import { RPC_FIELDS } from './evm-fields';
 import { jsonText } from './json-bytes';
 import { objectWriter, writeList, type JsonField, type JsonFields, type RowWriter } from './json-columns';
-import { isRecord, JsonText, RpcError, type RpcMethod, type RpcMethods } from './json-rpc';
+import { isRecord, JsonText, type RpcError, type RpcMethod, type RpcMethods } from './json-rpc';
+import { chainIdOf, notStored } from './not-stored';
 import type { Reading } from './open-replies';
 
 const HASH_CHARACTERS = 66;
@@ -135,16 +127,11 @@ function writeReceipts(block: StoredRow, version: Version): string {
   return jsonText((out) => writeList(rowNumbers(block.rowsBelow(TRANSACTIONS)), write, out));
 }
 
-function chainIdOf({ record }: Version): bigint {
-  if (CHAIN_ID in record.facts) return BigInt(record.facts[CHAIN_ID]);
-  throw new RpcError(NOT_STORED, `the dataset "${record.name}" has no chain id: import with --chain-id`);
-}
-
 export const ethMethods: RpcMethods = {
   eth_getLogs: getLogs,
   eth_blockNumber: (_, { version }) => hex(headOf(version)),
-  eth_chainId: (_, { version }) => hex(chainIdOf(version)),
-  net_version: (_, { version }) => String(chainIdOf(version)),
+  eth_chainId: (_, { version }) => hex(BigInt(chainIdOf(version))),
+  net_version: (_, { version }) => chainIdOf(version),
   web3_clientVersion: () => 'Wakeline',
   eth_getBlockByNumber: lookup(blockByNumber, writeBlock, [1, 2]),
   eth_getBlockByHash: lookup(blockByHash, writeBlock, [1, 2]),

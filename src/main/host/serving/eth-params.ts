@@ -1,13 +1,12 @@
 // Parameters of Ethereum's JSON-RPC, with geth's codes and, where clients match on them, its messages.
 import { stringify } from 'lossless-json';
-import type { Range } from '../../../shared/ranges';
+import { subtract, type Range } from '../../../shared/ranges';
 import type { Version } from '../../engine/query/version';
 import { boundsOf, nameBlocks } from './chain-bounds';
 import { INVALID_PARAMS, RpcError, type RpcParams } from './json-rpc';
+import { NOT_STORED, notStored } from './not-stored';
 
 export const SERVER_ERROR = -32000;
-/** EIP-1474's "resource not found". Clients do not retry it. */
-export const NOT_STORED = -32001;
 const PRUNED = 4444;
 const SHOWN_CHARACTERS = 80;
 
@@ -63,14 +62,11 @@ export function blockNumberOf(version: Version, name: BlockName): number {
   return Math.min(finalized.number, bounds[1]);
 }
 
-export function refusePruned({ record: { floor } }: Version, [from, to]: Range): void {
-  if (floor === undefined || from >= floor) return;
-  const gaps: Range[] = [[from, Math.min(to, floor - 1)]];
-  throw new RpcError(PRUNED, `pruned history unavailable: retention has dropped ${nameBlocks(gaps)}`, {
+/** Blocks below the floor may have been imported again, so only a gap there is one that retention has left. */
+export function missingHistory(version: Version, what: string, gaps: Range[]): RpcError {
+  const pruned = subtract(gaps, [[version.record.floor ?? 0, Infinity]]);
+  if (pruned.length === 0) return notStored(version, what, gaps);
+  return new RpcError(PRUNED, `pruned history unavailable: retention has dropped ${nameBlocks(pruned)}`, {
     gaps,
   });
-}
-
-export function notStored({ record }: Version, what: string, gaps: Range[]): RpcError {
-  return new RpcError(NOT_STORED, `the dataset "${record.name}" lacks ${what} ${nameBlocks(gaps)}`, { gaps });
 }

@@ -1,7 +1,7 @@
 import { findKey, findRow } from '../../engine/query/lookup';
 import type { Version } from '../../engine/query/version';
 import { StoredRow } from '../../engine/store/stored-row';
-import { blockNumberOf, headOf, notStored, refusePruned, type BlockName } from './eth-params';
+import { blockNumberOf, headOf, missingHistory, type BlockName } from './eth-params';
 import type { Reading } from './open-replies';
 
 export async function rowWithHash(
@@ -18,6 +18,5 @@ export function blockNamed(version: Version, name: BlockName): StoredRow | undef
   const number = blockNumberOf(version, name);
   const row = findRow(version, [number]);
   if (row || number > headOf(version)) return row;
-  refusePruned(version, [number, number]);
-  throw notStored(version, 'the header of', [[number, number]]);
+  throw missingHistory(version, 'the header of', [[number, number]]);
 }

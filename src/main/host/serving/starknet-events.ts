@@ -10,7 +10,6 @@ import { BLOCK_HASH, BLOCKS, EMITTER, EVENTS, ofEvent, TRANSACTIONS } from '../.
 import { feltText, shortForm, shortForms } from '../../kinds/starknet/felt';
 import { DATA, KEYS, LATER_KEYS } from '../../kinds/starknet/schema';
 import { inBlocks, type Run } from './chain-order';
-import { notStored } from './eth-params';
 import {
   bytesField,
   listField,
@@ -21,6 +20,7 @@ import {
   type JsonFields,
 } from './json-columns';
 import { JsonText, type RpcMethod } from './json-rpc';
+import { notStored } from './not-stored';
 import type { Reading } from './open-replies';
 import { readEventFilter, starknetError, type BlockName, type EventFilter } from './starknet-params';
 import { readToken, writeToken } from './starknet-tokens';
@@ -75,13 +75,14 @@ async function numberOf(name: BlockName, head: number, { version, pace }: Readin
 /** The blocks that are left to search, all of which are stored. It runs backwards if there are none. */
 async function rangeOf(filter: EventFilter, resumesAt: number | undefined, reading: Reading): Promise<Range> {
   const { version } = reading;
-  const head = version.span?.[1] ?? -1;
+  if (!version.span) throw starknetError(24, 'The dataset has no blocks yet.');
+  const [, head] = version.span;
   // "latest" may have moved on since the first page.
   const from = resumesAt ?? (await numberOf(filter.from_block, head, reading));
   const to = await numberOf(filter.to_block, head, reading);
   const isTagged = typeof filter.to_block === 'string';
   // A client that polls asks for the block after the head. Anything further on is history that the dataset lacks.
-  const isEmpty = from > head && isTagged ? from === head + 1 && head >= 0 : from > to;
+  const isEmpty = from > head && isTagged ? from === head + 1 : from > to;
   if (isEmpty) return [from, from - 1];
   // As on a node, a range that starts on the chain ends at the head.
   const range: Range = [from, from > head ? Math.max(from, to) : Math.min(to, head)];

@@ -1,10 +1,9 @@
 import { findRow } from '../../engine/query/lookup';
 import type { Version } from '../../engine/query/version';
-import { CHAIN_ID } from '../../kinds/chain/tables';
 import { chainFelt } from '../../kinds/starknet/chain-id';
 import { feltOf } from '../../kinds/starknet/records';
-import { NOT_STORED } from './eth-params';
-import { RpcError, type RpcMethods } from './json-rpc';
+import type { RpcMethods } from './json-rpc';
+import { chainIdOf } from './not-stored';
 import { getEvents } from './starknet-events';
 import { starknetError } from './starknet-params';
 
@@ -16,15 +15,10 @@ function headOf(version: Version): { block_hash: string | null; block_number: nu
   return { block_hash: feltOf(head, 'hash'), block_number: head.key[0] };
 }
 
-function chainIdOf({ record }: Version): string {
-  if (CHAIN_ID in record.facts) return chainFelt(record.facts[CHAIN_ID]);
-  throw new RpcError(NOT_STORED, `the dataset "${record.name}" has no chain id: import with --chain-id`);
-}
-
 export const starknetMethods: RpcMethods = {
   starknet_getEvents: getEvents,
   starknet_blockNumber: (_, { version }) => headOf(version).block_number,
   starknet_blockHashAndNumber: (_, { version }) => headOf(version),
-  starknet_chainId: (_, { version }) => chainIdOf(version),
+  starknet_chainId: (_, { version }) => chainFelt(chainIdOf(version)),
   starknet_specVersion: () => SPEC_VERSION,
 };

@@ -1,39 +1,20 @@
-import type { BlockId } from '../../../shared/chain';
 import { WakelineError } from '../../../shared/errors';
 import type { Range } from '../../../shared/ranges';
 import type { Replies } from '../../../shared/replies';
 import type { Request } from '../../../shared/requests';
-import type { StreamQuery } from '../../../shared/stream-query';
 import type { Dataset } from '../../engine/dataset';
 import type { Engine } from '../../engine/engine';
-import { findRow } from '../../engine/query/lookup';
-import type { Version } from '../../engine/query/version';
 import { fetching } from '../../engine/store/absent-bytes';
 import { evmSchema } from '../../kinds/evm/schema';
 import { chainStatus } from './chain-status';
 import type { OpenReplies, Reading } from './open-replies';
+import { findFork } from './stream-forks';
 import { coveredStart } from './stream-gaps';
 import { writeLines } from './stream-lines';
 import { wantedBy, type Wanted } from './stream-requests';
 
-const PREVIOUS_BLOCKS = 100;
-
 /** What a version has for a query: a fork, blocks to send, or neither yet. */
 type Offer = Pick<Replies['stream'], 'status' | 'previousBlocks'> & { range?: Range };
-
-function blockIdAt(version: Version, number: number): BlockId | undefined {
-  const hash =
-    findRow(version, [number])?.bytes('hash') ?? findRow(version, [number + 1])?.bytes('parentHash');
-  return hash && number >= 0 ? { number, hash: `0x${hash.toString('hex')}` } : undefined;
-}
-
-/** The stored chain below `fromBlock`, if the client is known to be on another. */
-function findFork(version: Version, { fromBlock, parentBlockHash }: StreamQuery): BlockId[] | undefined {
-  const parent = parentBlockHash == null ? undefined : blockIdAt(version, fromBlock - 1);
-  if (!parent || parent.hash === parentBlockHash?.toLowerCase()) return undefined;
-  const first = fromBlock - PREVIOUS_BLOCKS;
-  return Array.from({ length: PREVIOUS_BLOCKS }, (_, at) => blockIdAt(version, first + at) ?? []).flat();
-}
 
 async function offer(
   reading: Reading,
