@@ -71,11 +71,11 @@ describe.each(['whole blocks', 'one contract'])('following %s', (mode) => {
     await until(() => expect(run.progress).toMatchObject({ phase: 'live', firstBlock: 0, lag: 0 }));
   });
 
-  test('a fork to a shorter chain is applied, but a mere step back waits for its replacement', async () => {
+  test('a fork to a shorter chain is applied, but a provider that steps back may only lag', async () => {
     const anvil = await startAnvil();
     const [token] = await fillChain(anvil, 3, 1);
     const store = await openStore();
-    const run = follow(store, anvil.url, optionsOf(token));
+    const run = follow(store, (await provide(anvil)).url, optionsOf(token));
     await reach(store, run, await anvil.block('latest'));
     const before = await anvil.logs(filterOf(token));
 
@@ -87,6 +87,33 @@ describe.each(['whole blocks', 'one contract'])('following %s', (mode) => {
     await reach(store, run, await anvil.block('latest'));
     await expectLogs(store, await anvil.logs(filterOf(token)));
     expect(await gapsOf(store, `${queryOf(token)} block:0..11`)).toEqual([[7, 11]]);
+  });
+
+  test.each([
+    ['a few blocks', 1, 1],
+    ['more blocks than have headers', 8, 12],
+  ])('evm_revert drops %s at once, also while the follower is stopped', async (_, rounds, spacing) => {
+    const anvil = await startAnvil();
+    const [token] = await fillChain(anvil, 2, 3);
+    const store = await openStore();
+    const kept = await anvil.block('latest');
+    for (const isStopped of [false, true]) {
+      const snapshot = await anvil.rpc('evm_snapshot');
+      await anvil.send(calls.scatter(token, 2));
+      await fillChain(anvil, rounds, spacing);
+      const orphan = await anvil.block('latest');
+      let run = follow(store, anvil.url, optionsOf(token));
+      await reach(store, run, orphan);
+      if (isStopped) await run.stop();
+      await anvil.rpc('evm_revert', snapshot);
+      if (isStopped) run = follow(store, anvil.url, optionsOf(token));
+      await reach(store, run, kept);
+      await expectLogs(store, await anvil.logs(filterOf(token)));
+      expect(await resolves(store, orphan.hash)).toBe(false);
+      expect(await gapsOf(store, `${queryOf(token)} block:0..13`)).toEqual([[13, 13]]);
+      await until(() => expect(run.progress).toMatchObject({ block: 12, headBlock: 12, lag: 0 }));
+      await run.stop();
+    }
   });
 
   test('a fork may replace every stored block, also while the follower is stopped', async () => {
@@ -182,6 +209,22 @@ test('nothing is committed while the head stands still or lags', async () => {
   for (head of ['latest', '0x3', '0x0', 'latest']) await node.morePolls();
   expect(versionOf(store).record).toBe(record);
   expect(run.state).toBe('running');
+});
+
+test('evm_revert to genesis is a fork, and no reset', async () => {
+  const anvil = await startAnvil();
+  const snapshot = await anvil.rpc('evm_snapshot');
+  await fillChain(anvil, 1, 1);
+  const store = await openStore();
+  const run = follow(store, anvil.url);
+  await reach(store, run, await anvil.block('latest'));
+  await anvil.rpc('evm_revert', snapshot);
+  await reach(store, run, await anvil.block(0));
+  await anvil.mine(1);
+  await fillChain(anvil, 1, 1);
+  await reach(store, run, await anvil.block('latest'));
+  await expectLogs(store, await anvil.logs());
+  expect(versionOf(store).record.forks).toMatchObject([{ from: 1, to: 5 }]);
 });
 
 test('a fork below the finalized block is refused', async () => {

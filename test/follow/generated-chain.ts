@@ -8,6 +8,7 @@ export const OTHER = address(0xb);
 /** A chain that is computed, so that it can be long. Every `spacing`th block has a transaction with logs. */
 export class GeneratedChain {
   finalized?: number;
+  secondsApart = 12;
   /** The first block of each branch. A later one replaces the earlier from there on. */
   private readonly branches = [0];
 
@@ -39,7 +40,7 @@ export class GeneratedChain {
     number: hex(number),
     hash: this.hashOf(number),
     parentHash: number > 0 ? this.hashOf(number - 1) : word(0),
-    timestamp: hex(1_700_000_000 + number),
+    timestamp: hex(1_700_000_000 + Math.floor(number * this.secondsApart)),
   });
 
   transactions(number: number) {

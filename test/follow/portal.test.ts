@@ -16,11 +16,15 @@ import {
   reach,
   resolves,
   serve,
+  until,
   versionOf,
 } from './support';
 
 /** Each reply scans at most `budget` blocks. `intercept` may answer a stream query itself, given its lines. */
-async function servePortal(chain: GeneratedChain, { budget = 25, start = 0, intercept = null } = {}) {
+async function servePortal(
+  chain: GeneratedChain,
+  { budget = 25, start = 0, chainId = 137, intercept = null } = {},
+) {
   const idOf = (number: number) => ({ number, hash: chain.hashOf(number) });
   const base = await serve(({ url }, query, reply) => {
     if (url === '/datasets/test/head') return reply.end(JSON.stringify(idOf(chain.head)));
@@ -46,15 +50,15 @@ async function servePortal(chain: GeneratedChain, { budget = 25, start = 0, inte
           logIndex: Number(logIndex),
         }),
       );
-      const listed = transactions
-        ? chain.transactions(number).map((each) => ({ ...each, chainId: 137 }))
-        : [];
+      const listed = transactions ? chain.transactions(number).map((each) => ({ ...each, chainId })) : [];
       const line = {
         header,
         ...(listed.length > 0 && { transactions: listed }),
         ...(matched.length > 0 && { logs: matched }),
       };
-      return includeAllBlocks || matched.length > 0 || number === last ? `${JSON.stringify(line)}\n` : [];
+      return includeAllBlocks || matched.length + listed.length > 0 || number === last
+        ? `${JSON.stringify(line)}\n`
+        : [];
     });
     if (logs && intercept?.(reply, lines)) return;
     reply.setHeader('content-encoding', 'gzip');
@@ -96,7 +100,7 @@ describe.each([[undefined], [[TOKEN]]])('a portal, contracts %j', (addresses) =>
     await expectLogs(store, chain.logs(addresses));
     expect(await gapsOf(store, `${query} block:0..150`)).toEqual([]);
     expect(versionOf(store).complete(1)).toEqual(addresses ? [] : [[0, 150]]);
-    expect(versionOf(store).record.facts).toEqual(addresses ? {} : { 'chain id': '137' });
+    expect(versionOf(store).record.facts).toEqual({ 'chain id': '137' });
   });
 
   test.each([
@@ -129,6 +133,19 @@ describe.each([[undefined], [[TOKEN]]])('a portal, contracts %j', (addresses) =>
     chain.fork(14, 22);
     expect(await failureOf(run)).toMatchObject({ code: 'FORK' });
     await expectLogs(store, logs);
+  });
+
+  test('of another chain neither replaces the stored blocks nor joins them', async () => {
+    const [ours, theirs] = [new GeneratedChain(60), new GeneratedChain(0).fork(0, 90)];
+    const store = await openStore();
+    await followTo(store, await servePortal(ours, { start: 50 }), 60, { addresses });
+    for (const from of [50, 70]) {
+      const run = follow(store, await servePortal(theirs, { start: from, chainId: 1 }), { from, addresses });
+      expect(await failureOf(run)).toMatchObject({ code: 'CONFLICT' });
+    }
+    const unnamed = follow(store, await servePortal(theirs, { start: 50, chainId: null }), { addresses });
+    await until(() => expect(unnamed.question?.text).toContain('none of the stored blocks'));
+    await expectLogs(store, ours.logs(addresses, 50));
   });
 
   test('is followed from its first block, and asking for an earlier one fails', async () => {

@@ -13,6 +13,7 @@ import {
   gapsOf,
   noSuchMethod,
   openStore,
+  reach,
   Refusal,
   serve,
   serveRpc,
@@ -125,6 +126,45 @@ describe('limits on eth_getLogs', () => {
     });
     await expectWhole(chain, url, [TOKEN]);
     expect([headers.has(101), headers.has(102)]).toEqual([isUndated, false]);
+  });
+});
+
+describe('following a contract', () => {
+  test('on a fast chain, no log is lost to a server that answers eth_getLogs a minute late', async () => {
+    const chain = Object.assign(new GeneratedChain(1500, 40), { secondsApart: 0.25 });
+    const late = new GeneratedChain(1500 - 240, 40);
+    const url = await serveRpc((method, params) =>
+      (params[0]?.fromBlock ? late : chain).answer(method, params),
+    );
+    await expectWhole(chain, url, [TOKEN]);
+  });
+
+  test('the headers of a wide range that turns out busy are not all held at once', async () => {
+    const chain = new GeneratedChain(30_000, 2);
+    const busyFrom = 25_000;
+    let [headers, most] = [0, 0];
+    const url = await serveRpc((method, params) => {
+      const result = chain.answer(method, params);
+      if (method !== 'eth_getLogs') return ((headers += Number(method === 'eth_getBlockByNumber')), result);
+      [headers, most] = [0, Math.max(most, headers)];
+      return result.filter(({ blockNumber }) => Number(blockNumber) >= busyFrom);
+    });
+    const store = await openStore();
+    await followTo(store, url, 29_900, { addresses: [TOKEN] });
+    await expectLogs(store, chain.logs([TOKEN], busyFrom, 29_900));
+    expect(Math.max(most, headers)).toBeLessThan(2000);
+  });
+
+  test('a fork before its first log is not taken for a reset', async () => {
+    const chain = new GeneratedChain(200, 1000);
+    const url = await serveRpc((method, params) =>
+      method === 'eth_getLogs' ? [] : chain.answer(method, params),
+    );
+    const store = await openStore();
+    await followTo(store, url, 200, { addresses: [TOKEN] });
+    chain.fork(50, 201);
+    await reach(store, follow(store, url, { addresses: [TOKEN] }), chain.header(201));
+    expect(versionOf(store).record.forks).toMatchObject([{ from: 1, to: 200 }]);
   });
 });
 
@@ -314,6 +354,11 @@ describe('connecting', () => {
       'not that of an EVM node, a Starknet node or a portal',
     ],
     ['nothing', (reply) => reply.writeHead(404).end(), 'HTTP 404'],
+    [
+      'HTTP 403 around a JSON-RPC error',
+      (reply) => reply.writeHead(403).end(JSON.stringify(rpcError('no such key', -32052, 1))),
+      'refuses access (HTTP 403, no such key)',
+    ],
     ['a redirect', (reply) => reply.writeHead(307, { location: '/elsewhere' }).end(), 'redirects'],
   ])('a URL with %s fails with the cause', async (_, answer, message) => {
     const url = await serve((_, __, reply) => answer(reply));

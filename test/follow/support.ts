@@ -86,7 +86,7 @@ export async function fillChain(anvil: Anvil, rounds: number, spacing: number) {
       calls.log(token, topics, round % 2 ? '0x' : '0x00ff'),
     );
     await anvil.send(calls.approve(other, anvil.accounts[3], round));
-    await anvil.mine(spacing);
+    await anvil.mine(spacing, 12);
   }
   return tokens;
 }

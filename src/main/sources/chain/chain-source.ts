@@ -2,7 +2,7 @@ import type { BlockId } from '../../../shared/chain';
 import type { Range } from '../../../shared/ranges';
 import type { Claim, Fact } from '../../engine/store/claims';
 
-/** So many of the newest blocks are stored with their headers even where only some contracts are followed. */
+/** At least so many of the newest blocks are stored with their headers even where only some contracts are followed. */
 export const NEAR_HEAD = 64;
 
 export interface Header extends BlockId {
@@ -36,7 +36,7 @@ export interface Identity {
 export interface ChainSource {
   readonly kind: 'evm' | 'starknet';
   readonly filter: Claim['filter'];
-  identify(): Promise<Identity>;
+  identify(head: BlockId): Promise<Identity>;
   /** Undefined while the chain is empty. */
   head(): Promise<BlockId | undefined>;
   /** Undefined if the source does not have the block. */

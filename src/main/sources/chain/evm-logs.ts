@@ -14,6 +14,8 @@ const FIRST_SPAN = 100;
 const LARGEST_SPAN = 1_000_000;
 /** After a reply that was too large, the span does not grow for so many calls. */
 const CALLS_AT_REST = 8;
+/** A range's headers are all held at once, and all asked for again if one fails. */
+const MOST_HEADERS = 1000;
 
 /** Fetches the logs of some contracts by ranges of blocks, and finds out how wide a range the provider takes. */
 export class EvmLogs implements Fetcher {
@@ -50,6 +52,11 @@ export class EvmLogs implements Fetcher {
       ([number, [log]]) =>
         ends.includes(number) || number > this.finalized || !(toCount(log.blockTimestamp) > 0),
     );
+    if (wanted.length > MOST_HEADERS) {
+      this.span = Math.min(this.span, MOST_HEADERS);
+      this.resting = CALLS_AT_REST;
+      return undefined;
+    }
     const blocks = await this.blocks.all(
       wanted.map(([number]) => number).sort((a, b) => a - b),
       false,

@@ -16,6 +16,9 @@ import { RpcError } from './rpc-error';
 
 /** These call every block finalized, and yet revert to snapshots. */
 const NO_FINALITY = /hardhat|ganache/i;
+/** How far one server of several may lag. On a fast chain that is many blocks. */
+const LAG_SECONDS = 300;
+const MOST_NEAR_HEAD = 2048;
 
 /** The contracts that are followed, as a claim names them and as a request does. None means all. */
 export function evmContracts(given: string[]): { filter: Claim['filter']; addresses?: string[] } {
@@ -43,6 +46,7 @@ export class EvmNode implements ChainSource {
   private readonly byBlock: EvmBlocks;
   private readonly byRange: EvmLogs | undefined;
   private hasFinality = true;
+  private isOneServer = false;
 
   constructor(
     private readonly rpc: Rpc,
@@ -74,6 +78,7 @@ export class EvmNode implements ChainSource {
     const { instanceId, forkedNetwork } = isObject(metadata)
       ? metadata
       : { instanceId: null, forkedNetwork: null };
+    this.isOneServer = typeof instanceId === 'string';
     return {
       facts: chainIdFacts(chainId),
       instance: typeof instanceId === 'string' ? instanceId : undefined,
@@ -93,12 +98,25 @@ export class EvmNode implements ChainSource {
     const { byBlock, byRange } = this;
     const finalized = this.hasFinality ? await this.blocks.finalized('finalized') : undefined;
     // Near the head, logs are asked for by block hash, which no fork and no lagging server can get wrong.
-    const near = byRange ? Math.max(from, head - NEAR_HEAD + 1) : from;
+    const near = byRange ? Math.max(from, await this.firstNearHead([from, to], head)) : from;
     if (byRange) {
       byRange.finalized = finalized?.number ?? -1;
       for await (const stretch of inOrder([from, Math.min(to, near - 1)], byRange))
         yield { ...stretch, finalized };
     }
     for await (const stretch of inOrder([near, to], byBlock)) yield { ...stretch, finalized };
+  }
+
+  /** From where on a server that lags may lack blocks, as far as that bears on the range. */
+  private async firstNearHead([from, to]: Range, head: number): Promise<number> {
+    let depth = NEAR_HEAD;
+    if (!this.isOneServer && from <= head - depth && to > head - MOST_NEAR_HEAD) {
+      const timeOf = async (number: number): Promise<number> =>
+        (await this.blocks.all([number], false))[0].header.time;
+      const oldest = (await timeOf(head)) - LAG_SECONDS;
+      while (depth < MOST_NEAR_HEAD && from <= head - depth && (await timeOf(head - depth)) > oldest)
+        depth *= 2;
+    }
+    return head - depth + 1;
   }
 }

@@ -1,7 +1,7 @@
 import type { BlockId } from '../../../shared/chain';
 import { WakelineError } from '../../../shared/errors';
 import type { Range } from '../../../shared/ranges';
-import type { Claim } from '../../engine/store/claims';
+import type { Claim, Fact } from '../../engine/store/claims';
 import { toCount } from '../evm/values';
 import { isObject, type JsonObject } from '../files/json-document';
 import {
@@ -32,6 +32,8 @@ import { parseJson, toBlockId, toHeader, toObject, toObjects } from './replies';
 import { Rpc } from './rpc';
 
 const NEWLINE = 0x0a;
+/** So many of the newest blocks are searched for a transaction that names the chain. */
+const CHAIN_ID_BLOCKS = 32;
 
 const selected = (names: string): Record<string, true> =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, true]));
@@ -48,6 +50,8 @@ const FIELDS = {
     input type status gasUsed cumulativeGasUsed effectiveGasPrice contractAddress chainId v r s`),
   log: selected('logIndex transactionIndex transactionHash address topics data'),
 };
+
+type Query = JsonObject & { fromBlock: number };
 
 /** The portal will not answer the query as it stands. */
 class Refused extends WakelineError {}
@@ -82,12 +86,24 @@ export class Portal implements ChainSource {
     ({ filter: this.filter, addresses: this.addresses } = evmContracts(contracts));
   }
 
-  async identify(): Promise<Identity> {
+  async identify(head: BlockId): Promise<Identity> {
     const metadata = await ifServed(getJson(this.endpoint, 'metadata'));
     const firstBlock = (isObject(metadata) && toCount(metadata.start_block)) || 0;
     // Only a Wakeline has this route. Otherwise the transactions tell the chain id.
     const chainId = await new Rpc(this.endpoint, 'rpc').settleOne('eth_chainId').catch(() => undefined);
-    return { facts: chainIdFacts(chainId), firstBlock };
+    const facts = chainIdFacts(chainId);
+    if (facts.length > 0) return { facts, firstBlock };
+    const newest: Range = [Math.max(firstBlock, head.number - CHAIN_ID_BLOCKS + 1), head.number];
+    return { facts: await this.chainIdIn(newest), firstBlock };
+  }
+
+  private async chainIdIn([fromBlock, toBlock]: Range): Promise<Fact[]> {
+    const fields = { block: LINK_FIELDS, transaction: selected('chainId') };
+    const blocks = await this.blocksIfGiven({ fromBlock, toBlock, fields, transactions: [{}] });
+    return blocks
+      .flatMap(({ transactions = [] }) => toObjects(transactions, 'transactions'))
+      .flatMap(({ chainId }) => chainIdFacts(chainId))
+      .slice(-1);
   }
 
   async head(): Promise<BlockId | undefined> {
@@ -104,13 +120,19 @@ export class Portal implements ChainSource {
       includeAllBlocks: true,
       fields: { block: LINK_FIELDS },
     };
+    const block = (await this.blocksIfGiven(query)).at(0);
+    const header = block && toHeader(toObject(block.header, 'a header'));
+    return header?.number === number ? header : undefined;
+  }
+
+  /** Of one small reply. None if the portal lacks them or refuses the query. */
+  private async blocksIfGiven(query: Query): Promise<JsonObject[]> {
     try {
       const reply = await this.stream(query);
-      const line = reply && toObject(parseJson((await textOf(reply)).split('\n')[0]), 'a block');
-      const header = line && toHeader(toObject(line.header, 'a header'));
-      return header?.number === number ? header : undefined;
+      const lines = reply ? (await textOf(reply)).trim().split('\n') : [];
+      return lines.map((line) => toObject(parseJson(line), 'a block'));
     } catch (error) {
-      if (error instanceof Refused) return undefined;
+      if (error instanceof Refused) return [];
       throw error;
     }
   }
@@ -174,7 +196,7 @@ export class Portal implements ChainSource {
   }
 
   /** Undefined if the portal does not have the first block yet. */
-  private stream(query: { fromBlock: number }): Promise<HttpReply | undefined> {
+  private stream(query: Query): Promise<HttpReply | undefined> {
     return this.endpoint.persist(async () => {
       const reply = await this.endpoint.open('stream', { type: 'evm', ...query });
       if (reply.status === 200) return reply;

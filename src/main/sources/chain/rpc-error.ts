@@ -33,7 +33,11 @@ export class RpcError extends Error {
   readonly trouble: Trouble | undefined;
   readonly said: string;
 
-  constructor(method: string, error: unknown) {
+  constructor(
+    method: string,
+    error: unknown,
+    readonly httpStatus: number,
+  ) {
     const { code, message, data } = isObject(error) ? error : { code: 0, message: error, data: undefined };
     const said = quote([message, data].filter((part) => typeof part === 'string').join(': '));
     super(`The source answered ${method} with an error: ${said}`);

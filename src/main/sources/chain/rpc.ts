@@ -101,7 +101,8 @@ export class Rpc {
     const answers = new Map<number, unknown>();
     for (const { id, result, error } of replies.filter(isObject)) {
       const index = ids.length > 1 ? Number(id) - 1 : ids[0];
-      const answer = error == null ? result : new RpcError(calls[index]?.[0] ?? 'a batch', error);
+      const answer =
+        error == null ? result : new RpcError(calls[index]?.[0] ?? 'a batch', error, reply.status);
       if (ids.includes(index)) answers.set(index, answer);
       else if (answer instanceof RpcError && answer.trouble === 'rate')
         for (const each of ids) answers.set(each, answer);

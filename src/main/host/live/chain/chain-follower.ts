@@ -1,6 +1,7 @@
 import type { BlockId } from '../../../../shared/chain';
 import { WakelineError } from '../../../../shared/errors';
 import { sizeOf, type Range } from '../../../../shared/ranges';
+import type { Following } from '../../../engine/commit';
 import type { Dataset } from '../../../engine/dataset';
 import {
   Diverged,
@@ -12,8 +13,17 @@ import {
   type Stretch,
 } from '../../../sources/chain/chain-source';
 import type { FollowContext } from '../follower';
-import { findFork, type ForkPoint } from './fork-point';
-import { checkFacts, nextPosition, POSITION, readOrigin, signOfReset, type Origin } from './origin';
+import { findFork } from './fork-point';
+import {
+  checkFacts,
+  isSameInstance,
+  nextPosition,
+  POSITION,
+  readOrigin,
+  signOfReset,
+  type Origin,
+  type Signs,
+} from './origin';
 import { joined, oneAhead, storeLines } from './store-stretches';
 import { knownBlock } from './stored-blocks';
 import { WantedBlocks } from './wanted-blocks';
@@ -109,32 +119,33 @@ export class ChainFollower {
   }
 
   /** If the source's chain is not the stored one, empties the dataset or stops, as the user says. */
-  private async startsOver(origin: Origin, signs: { fork?: ForkPoint; isBehind: boolean }): Promise<boolean> {
+  private async startsOver(origin: Origin, signs: Omit<Signs, 'hasSupplied'>): Promise<boolean> {
     const { context, dataset } = this;
-    const sign = signOfReset(dataset.version.record, origin, signs);
+    const sign = signOfReset(dataset.version.record, origin, { ...signs, hasSupplied: this.steps > 0 });
     if (!sign) return false;
     const cause = `The source's chain is not the one in "${dataset.name}": ${sign}. It may have been reset.`;
     const question = `${cause} Delete the stored blocks and follow the new chain (restart), or keep them (stop)?`;
     if ((await context.ask(question, ['restart', 'stop'])) === 'stop')
       throw new WakelineError('SOURCE', `${cause} Nothing was changed. Follow it into another dataset.`);
-    const following = { startsOver: true };
-    await storeLines(
-      context.engine,
-      dataset,
-      new Uint8Array(),
-      { claims: [], facts: origin.facts, following },
-      context.signal,
-    );
-    this.wanted.noteDropped(0);
+    await this.drop(origin, { startsOver: true });
     this.forgetOrigin();
     return true;
+  }
+
+  /** A commit that brings no blocks. */
+  private async drop({ facts }: Origin, following: Following): Promise<void> {
+    const { engine, signal } = this.context;
+    await storeLines(engine, this.dataset, new Uint8Array(), { claims: [], facts, following }, signal);
+    this.wanted.noteDropped(following.forkFrom ?? 0);
   }
 
   /** Returns whether any stored block was of another branch. */
   private async mendFork(round: Round, given: BlockId[]): Promise<boolean> {
     const { source, dataset } = this;
     const { head } = round;
-    const fork = await dataset.read((version) => findFork(version, source, head, given));
+    // A development node is one server, so a head that has moved back is a revert.
+    const neverLags = isSameInstance(dataset.version.record, round.origin);
+    const fork = await dataset.read((version) => findFork(version, source, head, { given, neverLags }));
     if (!fork) return false;
     const last = dataset.version.span?.[1] ?? fork.from;
     const isBehind = head.number < last;
@@ -145,7 +156,11 @@ export class ChainFollower {
     const origin = await this.originAt(head, true);
     if (await this.startsOver(origin, { fork, isBehind })) return true;
     const { to = Infinity } = this.context.settings;
-    await this.fetch({ ...round, origin }, [fork.from, Math.min(head.number, Math.max(last, to))], fork.from);
+    const end = Math.min(head.number, Math.max(last, to));
+    const mended = { ...round, origin };
+    if (fork.from <= end) await this.fetch(mended, [fork.from, end], fork.from);
+    else await this.drop(origin, { forkFrom: fork.from });
+    this.report(mended);
     return true;
   }
 

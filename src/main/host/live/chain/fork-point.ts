@@ -12,20 +12,22 @@ export interface ForkPoint {
 }
 
 /**
- * Compares stored hashes up to `head` with the source's, in a number of calls that grows with the logarithm of the
- * depth. `given` are blocks that the source has named already. A block that it does not have disputes nothing.
+ * Compares stored hashes with the source's, in a number of calls that grows with the logarithm of the
+ * depth. `given` are blocks that the source has named already. A block that it does not have disputes nothing,
+ * unless the source `neverLags`: then it has dropped what lies above its head.
  */
 export async function findFork(
   version: Version,
   source: ChainSource,
   head: BlockId,
-  given: BlockId[],
+  { given, neverLags }: { given: BlockId[]; neverLags: boolean },
 ): Promise<ForkPoint | undefined> {
   const theirs = new Map<number, string | undefined>(
     [head, ...given].map(({ number, hash }) => [number, hash]),
   );
 
   async function isDisputed({ number, hash }: BlockId): Promise<boolean> {
+    if (number > head.number) return true;
     if (!theirs.has(number)) {
       const header = await source.header(number);
       theirs.set(number, header?.hash);
@@ -34,7 +36,7 @@ export async function findFork(
     return !isSameHash(hash, theirs.get(number) ?? hash);
   }
 
-  const newest = knownBlock(version, head.number);
+  const newest = knownBlock(version, neverLags ? Infinity : head.number);
   if (!newest || !(await isDisputed(newest))) return undefined;
   let disputed = newest.number;
   for (let agreed = -1, step = 1; disputed - agreed > 1; step *= 2) {

@@ -32,7 +32,7 @@ export function positionOf({ positions }: DatasetRecord): ChainPosition | undefi
 }
 
 export async function readOrigin(source: ChainSource, head: BlockId): Promise<Origin> {
-  const identity = await source.identify();
+  const identity = await source.identify(head);
   const firstHashes: (string | null)[] = [];
   for (const number of FIRST_BLOCKS) {
     const isKept = identity.firstBlock <= number && number <= head.number;
@@ -55,22 +55,42 @@ export function checkFacts({ name: dataset, facts }: DatasetRecord, origin: Orig
   }
 }
 
+/** Whether the source is the very run of a development node that the stored blocks came from. */
+export function isSameInstance(record: DatasetRecord, { instance }: Origin): boolean {
+  return instance !== undefined && instance === positionOf(record)?.instance;
+}
+
+export interface Signs {
+  fork?: ForkPoint;
+  isBehind: boolean;
+  /** Whether stored blocks have come from the source since it was connected to. */
+  hasSupplied: boolean;
+}
+
 /** Why the source's chain is not the stored one, if it is not. */
 export function signOfReset(
   record: DatasetRecord,
   origin: Origin,
-  { fork, isBehind }: { fork?: ForkPoint; isBehind: boolean },
+  { fork, isBehind, hasSupplied }: Signs,
 ): string | undefined {
   const pinned = positionOf(record);
   const hashes = FIRST_BLOCKS.map((number) => [pinned?.firstHashes[number], origin.firstHashes[number]]);
   const other = hashes.findIndex(([ours, theirs]) => ours && theirs && !isSameHash(ours, theirs));
+  // A snapshot may be of block 0, and a node that reverts to it mines another block 1.
+  if (other !== 0 && isSameInstance(record, origin)) return undefined;
   if (other >= 0) return `its block ${other} is another`;
-  const isRestarted = pinned?.instance && origin.instance && pinned.instance !== origin.instance;
+  const isRestarted = pinned?.instance && origin.instance;
   if (isRestarted && (fork || isBehind)) return 'the node was restarted without the stored blocks';
   if (!fork) return undefined;
-  if (fork.shared) return fork.shared.number === 0 && fork.from === 1 ? 'it shares only block 0' : undefined;
+  const isShared = hashes.map(([ours, theirs]) => Boolean(ours && theirs));
+  if (fork.shared) {
+    const isAfterGenesis = fork.shared.number === 0 && fork.from === 1 && !isShared[1];
+    return isAfterGenesis ? 'it shares only block 0' : undefined;
+  }
   // A fork may replace every stored block, but only of a chain that is known to be the source's.
-  const isVouchedFor = pinned && hashes.every(([ours, theirs]) => !ours || theirs);
+  const isKnown =
+    hasSupplied || isShared.includes(true) || origin.facts.some(({ name }) => name in record.facts);
+  const isVouchedFor = pinned && isKnown && hashes.every(([ours, theirs]) => !ours || theirs);
   return isVouchedFor ? undefined : 'it has none of the stored blocks';
 }
 
