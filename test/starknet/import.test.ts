@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { hash, shortString } from 'starknet';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { log, times } from '../support/records';
 import { TestStore } from '../support/store';
@@ -125,6 +126,49 @@ test('blocks of another chain are refused by their hash, their parent or the cha
   await expect(store.import('own', [nodeBlock(3, [], 1)])).rejects.toThrow(/block 3 has parentHash/);
   await expect(store.import('own', [chain[9]], { chainId: 'OTHER' })).rejects.toThrow(/OTHER, but MY_CHAIN/);
   await expect(store.import('own', [log(1, 0)])).rejects.toThrow(/is of the kind "starknet"/);
+});
+
+/** A block whose transaction has the hash that it would have on this network. */
+function blockOn(network: string, number: number) {
+  const call = {
+    contract_address: '0xa',
+    entry_point_selector: '0xb',
+    calldata: ['0xc', '0xd'],
+    nonce: felt(number),
+  };
+  const transaction_hash = hash.calculateL2MessageTxHash(
+    '0xc',
+    '0xa',
+    '0xb',
+    ['0xd'],
+    shortString.encodeShortString(network) as any,
+    number,
+  );
+  const transaction = { type: 'L1_HANDLER', version: '0x0', ...call };
+  return {
+    ...nodeBlock(number, []),
+    transactions: [{ transaction, receipt: { transaction_hash, events: [] } }],
+  };
+}
+
+test.each(['SN_MAIN', 'MY_CHAIN'])('blocks of a private chain do not join those of %s', async (network) => {
+  const { dataset } = await importText(lines([blockOn(network, 50)]), { chainId: network });
+  await store.import(dataset, [blockOn(network, 60)]);
+  await expect(store.import(dataset, [blockOn('KATANA', 70)])).rejects.toThrow(
+    `blocks 70..70 are not of ${network}`,
+  );
+  // A link, or the user, vouches for hashes that are made by other rules.
+  await store.import(dataset, [blockOn('KATANA', 61)]);
+  expect((await store.import(dataset, [blockOn('KATANA', 70)], { chainId: network })).total.blocks).toBe(4);
+});
+
+test('a private chain and a public one stay apart, whichever comes first', async () => {
+  const main = blockOn('SN_MAIN', 50);
+  await expect(importText(lines([...chain, main]))).rejects.toThrow('blocks 0..11 are not of SN_MAIN');
+  const { dataset } = await importText(lines(chain));
+  await expect(store.import(dataset, [main])).rejects.toThrow(
+    /of SN_MAIN, which those in .* are not known to be/,
+  );
 });
 
 test('what does not apply is refused with advice', async () => {

@@ -5,7 +5,7 @@ import { commitRuns, type Provenance } from '../engine/commit';
 import type { Engine } from '../engine/engine';
 import type { Claim } from '../engine/store/claims';
 import type { Workshop } from '../engine/workshop';
-import { CHAIN_ID } from '../kinds/chain/tables';
+import { BLOCKS, CHAIN_ID } from '../kinds/chain/tables';
 import { BAD_ROW } from '../sources/files/report';
 import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
@@ -55,7 +55,16 @@ export async function importChain(
     facts: chainId === undefined ? [] : [{ name: CHAIN_ID, value: chainId }],
   };
   const clues = staged.flatMap((each) => each.clues ?? []);
-  if (clues.length > 0) stated.facts.push(...(await workshop.run('followClues', clues)));
+  if (clues.length > 0) {
+    const { version } = engine.datasetFor(request.dataset, kind);
+    const destination = {
+      dataset: request.dataset,
+      blocks: version.complete(BLOCKS),
+      storedId: version.record.facts[CHAIN_ID],
+      statedId: chainId,
+    };
+    stated.facts.push(...(await workshop.run('followClues', { clues, destination })));
+  }
   return {
     ...(await commitChain(engine, workshop, request.dataset, staged, stated, control)),
     files: inputs.length - skipped.length,

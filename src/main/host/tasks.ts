@@ -6,7 +6,7 @@ import type { Fact } from '../engine/store/claims';
 import { Storage } from '../engine/store/storage';
 import { engineTasks } from '../engine/tasks';
 import type { TaskCall, TaskTable, Workspace } from '../engine/workshop';
-import type { ChainFiles, Clue, ParsedChunk } from '../sources/chain-files';
+import type { ChainFiles, Clue, Destination, ParsedChunk } from '../sources/chain-files';
 import type { DemoPart } from '../sources/demo/calendar';
 import type { ParseOptions } from '../sources/evm/parse-chunk';
 import { lineLabel, type Chunk } from '../sources/files/chunk';
@@ -37,8 +37,11 @@ const tasks = {
     return stage(workspace, await filesOf(workspace).parseChunk(chunk, options), inputLabels);
   },
 
-  async followClues(workspace: Workspace, clues: Clue[]): Promise<Fact[]> {
-    return (await filesOf(workspace).followClues?.(clues)) ?? [];
+  async followClues(
+    workspace: Workspace,
+    { clues, destination }: { clues: Clue[]; destination: Destination },
+  ): Promise<Fact[]> {
+    return (await filesOf(workspace).followClues?.(clues, destination)) ?? [];
   },
 
   async stageDemo(workspace: Workspace, part: DemoPart): Promise<Staged> {

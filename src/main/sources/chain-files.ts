@@ -13,6 +13,15 @@ export interface Clue {
   evidence?: unknown;
 }
 
+/** What is known of an import's chain apart from its files. */
+export interface Destination {
+  dataset: string;
+  blocks: Range[];
+  /** The chain id that the dataset has, and the one that the user gave. */
+  storedId?: string;
+  statedId?: string;
+}
+
 export type ParsedChunk = Parsed & { clues?: Clue[] };
 
 /** How the files of one kind of chain are read. */
@@ -22,5 +31,5 @@ export interface ChainFiles {
   looksLike(input: Input, scope: Pick<ChunkOptions, 'scratch' | 'signal'>): Promise<boolean>;
   parseChunk(chunk: Chunk, options: ParseOptions): Promise<ParsedChunk>;
   /** Facts that cost too much to work out for every chunk, from the clues of a whole import. */
-  followClues?(clues: Clue[]): Promise<Fact[]>;
+  followClues?(clues: Clue[], destination: Destination): Promise<Fact[]>;
 }

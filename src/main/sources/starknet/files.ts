@@ -17,5 +17,5 @@ export const starknetFiles: ChainFiles = {
   },
   parseChunk: async (chunk, options) =>
     (await import('./parse-chunk')).parseChunk(chunk, options.skipBadRows),
-  followClues: async (clues) => (await import('./networks')).findNetworks(clues),
+  followClues: async (clues, destination) => (await import('./networks')).findNetworks(clues, destination),
 };

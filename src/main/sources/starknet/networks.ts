@@ -1,7 +1,9 @@
+import { WakelineError } from '../../../shared/errors';
 import type { Fact } from '../../engine/store/claims';
 import { CHAIN_ID } from '../../kinds/chain/tables';
-import type { Clue } from '../chain-files';
-import { extendRuns, type Evidence, type Run } from './evidence';
+import { chainFelt } from '../../kinds/starknet/chain-id';
+import type { Clue, Destination } from '../chain-files';
+import { extendRuns, type Run } from './evidence';
 
 const NETWORKS = ['SN_MAIN', 'SN_SEPOLIA', 'SN_INTEGRATION_SEPOLIA', 'SN_GOERLI'];
 const BY_FIRST_BLOCK = new Map([
@@ -11,29 +13,60 @@ const BY_FIRST_BLOCK = new Map([
 /** A check takes up to a few tenths of a second. */
 const MOST_CHECKS = 64;
 
-async function networkOf({ hash, transaction }: Evidence): Promise<string | undefined> {
-  if (!transaction) return BY_FIRST_BLOCK.get(BigInt(hash));
-  const { possibleHashes, spell } = await import('./transaction-hash');
+/** The network that a run is shown to be of, or else those that it is shown not to be of. */
+type Finding = Run & { network?: string; ruledOut?: string[] };
+
+async function examine(run: Run, networks: string[]): Promise<Finding> {
+  if (!run.evidence) return run;
+  const { hash, transaction } = run.evidence;
+  const found = (network: string | undefined, tried: string[]): Finding =>
+    network ? { ...run, network } : { ...run, ruledOut: tried };
+  if (!transaction) return found(BY_FIRST_BLOCK.get(BigInt(hash)), [...BY_FIRST_BLOCK.values()]);
+  const { possibleHashes } = await import('./transaction-hash');
   try {
     const hashesOn = possibleHashes(transaction);
-    return NETWORKS.find((name) => hashesOn(spell(name)).includes(BigInt(hash)));
+    return found(
+      networks.find((name) => hashesOn(BigInt(chainFelt(name))).includes(BigInt(hash))),
+      networks,
+    );
   } catch {
     // These fields are not stored, so a malformed one is no reason to refuse the block.
-    return undefined;
+    return run;
   }
 }
 
-/** The public networks that an import's blocks are from, as far as they show it. */
-export async function findNetworks(clues: Clue[]): Promise<Fact[]> {
+/** Hashes may be made by rules that are not known here, so `--chain-id` overrules this. */
+function refuseStrangers(findings: Finding[], { dataset, blocks, storedId }: Destination): void {
+  // The commit checks the links of such a run.
+  const touchesStored = ({ blocks: [from, to] }: Run): boolean =>
+    blocks.some(([first, last]) => from <= last + 1 && first <= to + 1);
+  const recognised = findings.filter((each) => each.network);
+  const network = storedId ?? recognised.at(0)?.network;
+  if (!network) return;
+  const refuse = (cause: string): never => {
+    const fix = `Import them into another dataset. If all are of ${network}, say so with --chain-id ${network}.`;
+    throw new WakelineError('CONFLICT', `${cause} Nothing was imported. ${fix}`);
+  };
+  const stranger = findings.find((each) => each.ruledOut?.includes(network) && !touchesStored(each));
+  if (stranger)
+    refuse(
+      `By their hashes, blocks ${stranger.blocks.join('..')} are not of ${network}, as the others for "${dataset}" are.`,
+    );
+  if (!storedId && blocks.length > 0 && !recognised.some(touchesStored))
+    refuse(`These blocks are of ${network}, which those in "${dataset}" are not known to be.`);
+}
+
+/** The networks that an import's blocks are from, as far as they show it. */
+export async function findNetworks(clues: Clue[], destination: Destination): Promise<Fact[]> {
   const joined: Run[] = [];
   for (const clue of clues.toSorted((a, b) => a.blocks[0] - b.blocks[0])) extendRuns(joined, clue as Run);
   const runs = joined.filter(({ evidence }) => evidence);
   const checks = Math.min(runs.length, MOST_CHECKS);
-  const facts: Fact[] = [];
-  for (let check = 0; check < checks; check++) {
-    const { evidence, origin } = runs[Math.round((check * (runs.length - 1)) / (checks - 1 || 1))];
-    const value = evidence && (await networkOf(evidence));
-    if (value) facts.push({ name: CHAIN_ID, value, origin });
-  }
-  return facts;
+  const { storedId, statedId } = destination;
+  const networks = [...new Set([storedId ?? [], NETWORKS].flat())];
+  const findings: Finding[] = [];
+  for (let check = 0; check < checks; check++)
+    findings.push(await examine(runs[Math.round((check * (runs.length - 1)) / (checks - 1 || 1))], networks));
+  if (statedId === undefined) refuseStrangers(findings, destination);
+  return findings.flatMap(({ network: value, origin }) => (value ? { name: CHAIN_ID, value, origin } : []));
 }

@@ -9,7 +9,7 @@ const RESOURCES = [
   ['L1_DATA', 'L1_DATA_GAS', 'l1_data_gas'],
 ];
 
-export const spell = (text: string): bigint => BigInt(`0x${Buffer.from(text).toString('hex')}`);
+const spell = (text: string): bigint => BigInt(`0x${Buffer.from(text).toString('hex')}`);
 const number = (value: unknown = 0): bigint => BigInt(String(value));
 const numbers = (values: unknown = []): bigint[] => listIn(values, 'a list').map((each) => number(each));
 const pedersen = (values: bigint[]): bigint => number(computeHashOnElements(values));
