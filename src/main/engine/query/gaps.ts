@@ -32,8 +32,9 @@ export async function findGaps(query: Query): Promise<Range[]> {
   // A long list of alternatives mostly asks one question about many ranges.
   const questions = new Map<string, { claims: Claim[]; needs: string[]; ranges: Range[] }>();
   for (const { groups, values, needs } of await alternativesOf(query, query.predicate)) {
-    const claims = version.record.claims.filter((claim) => satisfies(values, claim));
-    const key = JSON.stringify([needs, claims.map(({ filter }) => filter)]);
+    const met = version.record.claims.flatMap((claim, at) => (satisfies(values, claim) ? at : []));
+    const claims = met.map((at) => version.record.claims[at]);
+    const key = JSON.stringify([needs, met]);
     const question = questions.get(key) ?? { claims, needs, ranges: [] };
     question.ranges.push(...closeEnds(groups, version.span));
     questions.set(key, question);
