@@ -16,6 +16,7 @@ import {
   reach,
   resolves,
   serve,
+  serveRpc,
   until,
   versionOf,
 } from './support';
@@ -196,4 +197,21 @@ test('one Wakeline follows another across a fork, by its stream and as a node, a
   }
   for (const { store } of followers.filter(({ addresses }) => !addresses))
     expect(await details(store)).toEqual(await details(first));
+});
+
+test('a Wakeline of one contract passes on a fork at a height where it has no header', async () => {
+  const chain = new GeneratedChain(155, 50);
+  const node = await serveRpc(chain.answer);
+  const [first, second] = [await openStore(), await openStore()];
+  const door = await openHttpDoor(first.service, 'secret', 0);
+  onTestFinished(() => door.close());
+  const relayAll = async () => {
+    await followTo(first, node, chain.head, { addresses: [TOKEN] });
+    await followTo(second, `${door.url}/datasets/${DATASET}`, chain.head, { addresses: [TOKEN] });
+    await expectLogs(second, chain.logs([TOKEN]));
+  };
+  await relayAll();
+  chain.fork(150, 320);
+  await relayAll();
+  expect(versionOf(second).record.forks).toMatchObject([{ from: 150, to: 155, droppedEvents: 1 }]);
 });

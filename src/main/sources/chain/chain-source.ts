@@ -1,4 +1,5 @@
 import type { BlockId } from '../../../shared/chain';
+import { isSameHash } from '../../../shared/hashes';
 import type { Range } from '../../../shared/ranges';
 import type { Claim, Fact } from '../../engine/store/claims';
 
@@ -48,9 +49,12 @@ export interface ChainSource {
 /** The answers do not fit together, since the chain moved or a server lags. Asking again will do. */
 export class Unsettled extends Error {}
 
-/** The source is on another branch than it was asked about. These blocks are on its own. */
+/** The source is on another branch than it was asked about. `blocks` are on its own, and `disowned` is not. */
 export class Diverged extends Unsettled {
-  constructor(readonly blocks: BlockId[]) {
+  constructor(
+    readonly blocks: BlockId[],
+    readonly disowned?: BlockId,
+  ) {
     super('The source changed to another branch while it was read.');
   }
 }
@@ -65,16 +69,9 @@ export function changed(number: number): Unsettled {
   return new Unsettled(`The source's answers about block ${number} do not fit together.`);
 }
 
-const digitsOf = (hash: string): string => hash.replace(/^0x0*/i, '').toLowerCase();
-
-/** Felts come with and without leading zeros. */
-export function isSameHash(a: string, b: string): boolean {
-  return a === b || digitsOf(a) === digitsOf(b);
-}
-
 /** Development chains that mine many blocks at once leave the link zero, which says nothing. */
 export function isLink(parentHash: string | undefined): parentHash is string {
-  return parentHash !== undefined && digitsOf(parentHash) !== '';
+  return parentHash !== undefined && !isSameHash(parentHash, '0x0');
 }
 
 /** Throws unless each header that has its predecessor in the list links to it. */

@@ -1,7 +1,8 @@
 import { WakelineError } from '../../../shared/errors';
+import { isSameHash } from '../../../shared/hashes';
 import type { Range } from '../../../shared/ranges';
 import { isObject, type JsonObject } from '../files/json-document';
-import { changed, checkBranch, isSameHash, lacks, stretchOf, Unsettled, type Stretch } from './chain-source';
+import { changed, checkBranch, lacks, stretchOf, Unsettled, type Stretch } from './chain-source';
 import { TooMuch } from './endpoint';
 import { promisesLogs } from './header-bloom';
 import { spanAfter, type Fetcher } from './in-order';

@@ -51,7 +51,7 @@ const FIELDS = {
   log: selected('logIndex transactionIndex transactionHash address topics data'),
 };
 
-type Query = JsonObject & { fromBlock: number };
+type Query = JsonObject & { fromBlock: number; parentBlockHash?: string };
 
 /** The portal will not answer the query as it stands. */
 class Refused extends WakelineError {}
@@ -207,7 +207,12 @@ export class Portal implements ChainSource {
           toObject(parseJson(text), 'a fork').previousBlocks,
           'the blocks before a fork',
         );
-        throw new Diverged(blocks.map(({ number, hash }) => toBlockId(number, hash)));
+        const { fromBlock, parentBlockHash } = query;
+        const disowned = parentBlockHash ? { number: fromBlock - 1, hash: parentBlockHash } : undefined;
+        throw new Diverged(
+          blocks.map(({ number, hash }) => toBlockId(number, hash)),
+          disowned,
+        );
       }
       const error = httpError(reply.status, text);
       if (reply.status !== 400 && reply.status !== 422) throw error;

@@ -1,12 +1,12 @@
 import type { BlockId } from '../../../../shared/chain';
 import { WakelineError } from '../../../../shared/errors';
+import { isSameHash } from '../../../../shared/hashes';
 import { sizeOf, type Range } from '../../../../shared/ranges';
 import type { Following } from '../../../engine/commit';
 import type { Dataset } from '../../../engine/dataset';
 import {
   Diverged,
   isLink,
-  isSameHash,
   NEAR_HEAD,
   Unsettled,
   type ChainSource,
@@ -94,13 +94,13 @@ export class ChainFollower {
     const missing = wanted.missing(this.dataset.version, range);
     try {
       // A block that follows the stored ones vouches for them by its link.
-      if (missing.at(0)?.[0] !== (newest?.number ?? -1) + 1 && (await this.mendFork(round, []))) return false;
+      if (missing.at(0)?.[0] !== (newest?.number ?? -1) + 1 && (await this.mendFork(round))) return false;
       this.roundsBehind = isBehind ? this.roundsBehind + 1 : 0;
       if (newest && this.roundsBehind > QUIET_ROUNDS_BEHIND) context.warn(behind(head, newest));
       else this.report(round);
       for (const each of missing) if (!(await this.fetch(round, each))) return false;
     } catch (error) {
-      if (!(error instanceof Diverged) || !(await this.mendFork(round, error.blocks))) throw error;
+      if (!(error instanceof Diverged) || !(await this.mendFork(round, error))) throw error;
       return false;
     }
     return to < Infinity && wanted.missing(this.dataset.version, [round.first, to]).length === 0;
@@ -140,12 +140,13 @@ export class ChainFollower {
   }
 
   /** Returns whether any stored block was of another branch. */
-  private async mendFork(round: Round, given: BlockId[]): Promise<boolean> {
+  private async mendFork(round: Round, diverged?: Diverged): Promise<boolean> {
     const { source, dataset } = this;
     const { head } = round;
     // A development node is one server, so a head that has moved back is a revert.
     const neverLags = isSameInstance(dataset.version.record, round.origin);
-    const fork = await dataset.read((version) => findFork(version, source, head, { given, neverLags }));
+    const evidence = { head, firstBlock: round.origin.firstBlock, neverLags, diverged };
+    const fork = await dataset.read((version) => findFork(version, source, evidence));
     if (!fork) return false;
     const last = dataset.version.span?.[1] ?? fork.from;
     const isBehind = head.number < last;

@@ -1,7 +1,8 @@
 import type { BlockId } from '../../../../shared/chain';
+import { isSameHash } from '../../../../shared/hashes';
 import { unite } from '../../../../shared/ranges';
 import type { Version } from '../../../engine/query/version';
-import { isLink, isSameHash, type ChainSource } from '../../../sources/chain/chain-source';
+import { isLink, type ChainSource, type Diverged } from '../../../sources/chain/chain-source';
 import { knownBlock } from './stored-blocks';
 
 export interface ForkPoint {
@@ -11,19 +12,37 @@ export interface ForkPoint {
   shared: BlockId | undefined;
 }
 
+export interface Evidence {
+  head: BlockId;
+  /** The source has no history below this. */
+  firstBlock: number;
+  /** If so, it has dropped what lies above its head. */
+  neverLags: boolean;
+  diverged?: Diverged;
+}
+
 /**
- * Compares stored hashes with the source's, in a number of calls that grows with the logarithm of the
- * depth. `given` are blocks that the source has named already. A block that it does not have disputes nothing,
- * unless the source `neverLags`: then it has dropped what lies above its head.
+ * A block that the source lacks disputes nothing, as a rule. But once it has disowned a stored block, so does each one
+ * that it lacks above the returned number: a source of some contracts has few headers.
  */
+function lastPresumedShared(version: Version, { firstBlock, diverged }: Evidence): number {
+  const isStored = ({ number, hash }: BlockId): boolean =>
+    isSameHash(knownBlock(version, number)?.hash ?? '', hash);
+  if (!diverged?.disowned || !isStored(diverged.disowned)) return Infinity;
+  const shared = diverged.blocks.filter(isStored).map(({ number }) => number);
+  return Math.max(firstBlock - 1, version.record.finalized?.number ?? -1, ...shared);
+}
+
+/** Compares stored hashes with the source's, in a number of calls that grows with the logarithm of the depth. */
 export async function findFork(
   version: Version,
   source: ChainSource,
-  head: BlockId,
-  { given, neverLags }: { given: BlockId[]; neverLags: boolean },
+  evidence: Evidence,
 ): Promise<ForkPoint | undefined> {
+  const { head, neverLags, diverged } = evidence;
+  const presumedTo = lastPresumedShared(version, evidence);
   const theirs = new Map<number, string | undefined>(
-    [head, ...given].map(({ number, hash }) => [number, hash]),
+    [head, ...(diverged?.blocks ?? [])].map(({ number, hash }) => [number, hash]),
   );
 
   async function isDisputed({ number, hash }: BlockId): Promise<boolean> {
@@ -33,7 +52,8 @@ export async function findFork(
       theirs.set(number, header?.hash);
       if (isLink(header?.parentHash)) theirs.set(number - 1, header.parentHash);
     }
-    return !isSameHash(hash, theirs.get(number) ?? hash);
+    const their = theirs.get(number);
+    return their ? !isSameHash(hash, their) : number > presumedTo;
   }
 
   const newest = knownBlock(version, neverLags ? Infinity : head.number);

@@ -1,8 +1,9 @@
 // A development chain that starts afresh keeps its URL and chain id. This tells it from a fork and from lag.
 import type { BlockId } from '../../../../shared/chain';
 import { WakelineError } from '../../../../shared/errors';
+import { isSameHash } from '../../../../shared/hashes';
 import type { DatasetRecord } from '../../../engine/query/record';
-import { isSameHash, type ChainSource, type Identity } from '../../../sources/chain/chain-source';
+import type { ChainSource, Identity } from '../../../sources/chain/chain-source';
 import { RpcError } from '../../../sources/chain/rpc-error';
 import type { ForkPoint } from './fork-point';
 

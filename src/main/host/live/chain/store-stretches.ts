@@ -1,7 +1,8 @@
+import { isSameHash } from '../../../../shared/hashes';
 import { commitRuns, type Provenance } from '../../../engine/commit';
 import type { Dataset } from '../../../engine/dataset';
 import type { Engine } from '../../../engine/engine';
-import { Diverged, isLink, isSameHash, type Stretch } from '../../../sources/chain/chain-source';
+import { Diverged, isLink, type Stretch } from '../../../sources/chain/chain-source';
 import { lineLabel, type Chunk } from '../../../sources/files/chunk';
 import type { Parsed } from '../../../sources/parsed';
 import { chainFiles, type ChainName } from '../../chain-files';
