@@ -235,7 +235,10 @@ test('a fork below the finalized block is refused', async () => {
   const logs = await anvil.logs();
   expect(versionOf(store).record.finalized).toEqual({ number: 10, hash: (await anvil.block(10)).hash });
   await anvil.reorg(5, [[calls.scatter(token, 1), 0]]);
-  expect(await failureOf(follow(store, anvil.url))).toMatchObject({ code: 'FORK' });
+  expect(await failureOf(follow(store, anvil.url))).toMatchObject({
+    code: 'FORK',
+    message: expect.stringContaining('--slots-in-an-epoch'),
+  });
   await expectLogs(store, logs);
 });
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { connect } from '../../src/main/sources/chain/connect';
 import { Endpoint } from '../../src/main/sources/chain/endpoint';
 import { Rpc } from '../../src/main/sources/chain/rpc';
 import { hex } from '../support/anvil';
@@ -140,19 +141,25 @@ describe('following a contract', () => {
   });
 
   test('the headers of a wide range that turns out busy are not all held at once', async () => {
-    const chain = new GeneratedChain(30_000, 2);
-    const busyFrom = 25_000;
-    let [headers, most] = [0, 0];
+    const chain = new GeneratedChain(60_000, 2);
+    const isBusy = ({ blockNumber }) => Number(blockNumber) >= 30_000 && Number(blockNumber) < 36_000;
     const url = await serveRpc((method, params) => {
       const result = chain.answer(method, params);
-      if (method !== 'eth_getLogs') return ((headers += Number(method === 'eth_getBlockByNumber')), result);
-      [headers, most] = [0, Math.max(most, headers)];
-      return result.filter(({ blockNumber }) => Number(blockNumber) >= busyFrom);
+      return method === 'eth_getLogs' ? result.filter(isBusy) : result;
     });
-    const store = await openStore();
-    await followTo(store, url, 29_900, { addresses: [TOKEN] });
-    await expectLogs(store, chain.logs([TOKEN], busyFrom, 29_900));
-    expect(Math.max(most, headers)).toBeLessThan(2000);
+    const node = await connect(new Endpoint(url, { signal: new AbortController().signal, warn() {} }), [
+      TOKEN,
+    ]);
+    const stretches = [];
+    for await (const { json } of node.read([0, 50_000], { head: chain.head }))
+      stretches.push(
+        String(json)
+          .trim()
+          .split('\n')
+          .map((line) => JSON.parse(line)),
+      );
+    expect(stretches.flat().flatMap(({ logs }) => logs)).toEqual(chain.logs([TOKEN]).filter(isBusy));
+    expect(Math.max(...stretches.map(({ length }) => length))).toBeLessThanOrEqual(1000);
   });
 
   test('a fork before its first log is not taken for a reset', async () => {
@@ -389,5 +396,8 @@ describe('connecting', () => {
     chain.head += 5;
     await followTo(store, url, chain.head);
     expect(versionOf(store).complete(0)).toEqual([[20_000_000, 20_000_005]]);
+    expect((await failureOf(follow(store, url, { to: 19_000_000 }))).message).toContain(
+      'after block 19000000',
+    );
   });
 });

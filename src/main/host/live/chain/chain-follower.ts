@@ -159,8 +159,10 @@ export class ChainFollower {
     const { to = Infinity } = this.context.settings;
     const end = Math.min(head.number, Math.max(last, to));
     const mended = { ...round, origin };
-    if (fork.from <= end) await this.fetch(mended, [fork.from, end], fork.from);
-    else await this.drop(origin, { forkFrom: fork.from });
+    const { from } = fork;
+    const mending =
+      from <= end ? this.fetch(mended, [from, end], from) : this.drop(origin, { forkFrom: from });
+    await (neverLags ? mending.catch(adviseOnFinality) : mending);
     this.report(mended);
     return true;
   }
@@ -227,6 +229,14 @@ export class ChainFollower {
 function finalizedUpTo(newest: BlockId, finalized: BlockId | undefined): BlockId | undefined {
   if (!finalized || finalized.number < newest.number) return finalized;
   return finalized.number > newest.number || isSameHash(finalized.hash, newest.hash) ? newest : undefined;
+}
+
+/** Of development nodes, only anvil is believed when it calls a block final. */
+function adviseOnFinality(error: unknown): never {
+  if (!(error instanceof WakelineError) || error.code !== 'FORK') throw error;
+  const fix =
+    'Delete the dataset and follow again. Anvil finalizes nothing if started with --slots-in-an-epoch 1000000.';
+  throw new WakelineError('FORK', `${error.message} ${fix}`);
 }
 
 function behind(head: BlockId, newest: BlockId): Error {

@@ -10,6 +10,7 @@ import { missingBlocks } from './stored-blocks';
 const UNASKED_BLOCKS = { local: 1_000_000, remote: 10_000 };
 /** Fewer blocks are fetched sooner than their ages are found out. */
 const WORTH_DATING = 16;
+const SAY_WHERE = 'Say where to start (--from).';
 
 /** Works out which blocks are still to be fetched. */
 export class WantedBlocks {
@@ -30,7 +31,16 @@ export class WantedBlocks {
   /** The first block that is asked for, before retention has its say. */
   first(version: Version, origin: Origin, head: number): number {
     const { from, to = Infinity } = this.bounds;
-    if (from !== undefined) return from;
+    const first = from ?? this.firstUnasked(version, origin, head);
+    if (first <= to) return first;
+    throw new WakelineError(
+      'BAD_REQUEST',
+      `Following would start at block ${first}, after block ${to}. ${SAY_WHERE}`,
+    );
+  }
+
+  private firstUnasked(version: Version, origin: Origin, head: number): number {
+    const { to = Infinity } = this.bounds;
     const { record, span } = version;
     const floor = record.floor ?? 0;
     const position = positionOf(record);
@@ -41,7 +51,7 @@ export class WantedBlocks {
     const start = starts.find((each) => sizeOf(this.missing(version, [each, Math.min(head, to)])) <= most);
     if (start !== undefined || to >= head) return start ?? head;
     const cause = `Up to block ${to}, more than ${most.toLocaleString('en')} blocks are missing.`;
-    throw new WakelineError('BAD_REQUEST', `${cause} Say where to start (--from).`);
+    throw new WakelineError('BAD_REQUEST', `${cause} ${SAY_WHERE}`);
   }
 
   /** What is missing of the range, apart from what retention would drop. */
