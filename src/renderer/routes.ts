@@ -65,8 +65,11 @@ export function addressUrl(dataset: string, address: string, role?: string): str
   return withParams(`#/${dataset}/address/${address}`, { as: role });
 }
 
-export function go(url: string): void {
-  location.hash = url;
+export function go(url: string, isStep = true): void {
+  if (isStep) location.hash = url;
+  else location.replace(url);
+  // The browser's own event comes later, and until then a control that the route drives would take keys from its old value.
+  dispatchEvent(new HashChangeEvent('hashchange'));
 }
 
 const SETTING = 'v.';
@@ -94,7 +97,7 @@ export function setViewParams(settings: Record<string, string | undefined>, quer
 /** A view's own setting. It lives in the route, so it outlasts tabs, filters and launches, but is no step of the history. */
 export function useViewParam(name: string): [string | undefined, (value: string | undefined) => void] {
   const value = useRoute().params.get(SETTING + name) ?? undefined;
-  return [value, (next) => location.replace(urlWith({ [SETTING + name]: next }))];
+  return [value, (next) => go(urlWith({ [SETTING + name]: next }), false)];
 }
 
 /** The parts of `#/DATASET/VIEW/ID?PARAMS`. */

@@ -59,14 +59,18 @@ const { filter } = fc.letrec((tie) => {
 
 test('any filter is written as text that parses back to it', () => {
   fc.assert(
-    fc.property(filter, (one) => expect(parseQuery(filterText(one), FIELDS)).toEqual(one)),
+    fc.property(filter, (one) => {
+      expect(parseQuery(filterText(one), FIELDS)).toEqual(one);
+    }),
     RUNS,
   );
 });
 
 test('a condition that the form can hold comes out of it unchanged', () => {
   fc.assert(
-    fc.property(filter.filter(draftOf), (one) => expect(conditionOf(draftOf(one))).toEqual(one)),
+    fc.property(filter.filter(draftOf), (one) => {
+      expect(conditionOf(draftOf(one))).toEqual(one);
+    }),
     RUNS,
   );
 });

@@ -9,6 +9,8 @@ export function pressable(
   function press(event: SyntheticEvent): void {
     // The canvas takes a click as the end of any selection.
     event.stopPropagation();
+    // The details take the focus, and the same key would go on to press their close button.
+    event.preventDefault();
     onPress();
   }
   return {

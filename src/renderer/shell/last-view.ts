@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
-import { HOME_URL, useRoute } from '../routes';
+import { go, HOME_URL, useRoute } from '../routes';
 
 const KEY = 'last view';
 
@@ -20,7 +20,7 @@ export function useStaleRestoration(datasets: DatasetSummary[]): boolean {
   const isStale =
     location.hash === restored && dataset !== undefined && !datasets.some(({ name }) => name === dataset);
   useEffect(() => {
-    if (isStale) location.replace(HOME_URL);
+    if (isStale) go(HOME_URL, false);
   }, [isStale]);
   return isStale;
 }
