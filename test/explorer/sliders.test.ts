@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { excerptOf, type Excerpt } from '../../src/main/engine/mining/charts-excerpt';
-import { wholeGraph } from '../../src/main/engine/mining/charts-graph';
+import { excerptOf, type Excerpt } from '../../src/main/engine/mining/map/excerpt';
+import { wholeGraph } from '../../src/main/engine/mining/map/whole-graph';
 import { boxesOf, boxId, END, START } from '../../src/renderer/graph/drawing';
 import type { GraphPart } from '../../src/shared/map';
 import type { GraphEdge, GraphNode } from '../../src/shared/replies';

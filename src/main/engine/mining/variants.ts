@@ -6,7 +6,7 @@ import { fingerprint, mix } from '../store/fingerprint';
 import { secondsOfCase, typeMapper, type CaseBlock } from './case-block';
 import { eachCaseBlock } from './case-order';
 import { toLabels, type NameType } from './charts';
-import { SpillingTable } from './charts-value-table';
+import { SpillingTable } from './value-table';
 import type { Analysis } from './perspective';
 import { meanAndTotal } from './spread';
 import { TypeTable } from './type-table';

@@ -15,8 +15,8 @@ import {
 import type { Gaps } from '../../../shared/replies';
 import type { Request } from '../../../shared/requests';
 import type { Engine } from '../../engine/engine';
-import { excerptOf } from '../../engine/mining/charts-excerpt';
-import { compared, rankedBy, wholeGraph } from '../../engine/mining/charts-graph';
+import { excerptOf } from '../../engine/mining/map/excerpt';
+import { compared, rankedBy, wholeGraph } from '../../engine/mining/map/whole-graph';
 import type { Counters } from '../../engine/mining/counters';
 import { findGaps } from '../../engine/query/gaps';
 import type { Version } from '../../engine/query/version';

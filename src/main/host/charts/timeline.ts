@@ -1,7 +1,7 @@
 import type { Timeline } from '../../../shared/charts';
 import type { Request } from '../../../shared/requests';
-import { gapTimes } from '../../engine/mining/charts-gaps';
-import { timelineOf } from '../../engine/mining/charts-timeline';
+import { gapTimes } from '../../engine/mining/timeline/gap-times';
+import { timelineOf } from '../../engine/mining/timeline/timeline';
 import type { Counters } from '../../engine/mining/counters';
 import type { Selection } from '../selection';
 

@@ -4,14 +4,9 @@ import { sizeOf, unite, type Range } from '../../../shared/ranges';
 import type { Gaps } from '../../../shared/replies';
 import type { Request } from '../../../shared/requests';
 import type { Engine } from '../../engine/engine';
-import { touches, windowOf } from '../../engine/mining/charts-axis';
-import { gapTimes } from '../../engine/mining/charts-gaps';
-import {
-  countActivities,
-  countValues,
-  type Ranking,
-  type ValueCounts,
-} from '../../engine/mining/charts-values';
+import { touches, windowOf } from '../../engine/mining/timeline/axis';
+import { gapTimes } from '../../engine/mining/timeline/gap-times';
+import { countActivities, countValues, type Ranking, type ValueCounts } from '../../engine/mining/top-values';
 import { requireEvents } from '../../engine/mining/counted';
 import type { Counters } from '../../engine/mining/counters';
 import { dayClock, startOfDay } from '../../engine/mining/day-clock';

@@ -1,18 +1,18 @@
 // Events, or one relation, over time. Days come first, mostly from counters; only a short range is counted again.
-import { TIME_UNITS, type Slot, type Timeline, type TimeUnit } from '../../../shared/charts';
-import { firstWhere, sizeOf, unite, type Range } from '../../../shared/ranges';
-import { scan } from '../query/scan';
-import { typeMapper } from './case-block';
-import { eachCaseBlock } from './case-order';
-import type { NameType } from './charts';
-import { daysToShow, overlap, touches, windowOf } from './charts-axis';
-import { isWithinDay, periodsOver, UNIT_SECONDS, type Period } from './charts-calendar';
-import type { Counters } from './counters';
-import { countDays, countEvent } from './counting';
-import { dayClock, startOfDay, UNDATED, type DayClock } from './day-clock';
-import type { Analysis } from './perspective';
-import { COUNT, EVENTS, Tally } from './tally';
-import { totalsOf } from './totals';
+import { TIME_UNITS, type Slot, type Timeline, type TimeUnit } from '../../../../shared/charts';
+import { firstWhere, sizeOf, unite, type Range } from '../../../../shared/ranges';
+import { scan } from '../../query/scan';
+import { typeMapper } from '../case-block';
+import { eachCaseBlock } from '../case-order';
+import type { NameType } from '../charts';
+import { daysToShow, overlap, touches, windowOf } from './axis';
+import { isWithinDay, periodsOver, UNIT_SECONDS, type Period } from './calendar';
+import type { Counters } from '../counters';
+import { countDays, countEvent } from '../counting';
+import { dayClock, startOfDay, UNDATED, type DayClock } from '../day-clock';
+import type { Analysis } from '../perspective';
+import { COUNT, EVENTS, Tally } from '../tally';
+import { totalsOf } from '../totals';
 
 /** A unit is chosen by itself up to so many slots, and on request up to `MOST_SLOTS`. */
 const COMFORTABLE: Record<TimeUnit, number> = {

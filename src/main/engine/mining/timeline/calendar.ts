@@ -1,7 +1,7 @@
 // Cuts time into the minutes, hours, days, weeks, months or years of a zone.
-import type { Slot, TimeUnit } from '../../../shared/charts';
-import { firstWhere, type Range } from '../../../shared/ranges';
-import { dayClock, dayName, offsetsOf, SECONDS_PER_DAY, startOfDay } from './day-clock';
+import type { Slot, TimeUnit } from '../../../../shared/charts';
+import { firstWhere, type Range } from '../../../../shared/ranges';
+import { dayClock, dayName, offsetsOf, SECONDS_PER_DAY, startOfDay } from '../day-clock';
 
 export const UNIT_SECONDS: Record<TimeUnit, number> = {
   minute: 60,

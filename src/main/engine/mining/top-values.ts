@@ -5,7 +5,7 @@ import type { Predicate } from '../query/predicate';
 import { scan } from '../query/scan';
 import { borrow } from '../store/arena';
 import { bytesAt, type Coded } from '../store/batch';
-import { SpillingTable } from './charts-value-table';
+import { SpillingTable } from './value-table';
 import type { Counters } from './counters';
 import type { Analysis } from './perspective';
 import { COUNT } from './tally';

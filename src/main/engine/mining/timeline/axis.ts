@@ -1,7 +1,7 @@
 // Which stretches of time a chart shows.
-import { sizeOf, subtract, type Range } from '../../../shared/ranges';
-import { sameColumn, type Predicate } from '../query/predicate';
-import type { Schema } from '../store/schema';
+import { sizeOf, subtract, type Range } from '../../../../shared/ranges';
+import { sameColumn, type Predicate } from '../../query/predicate';
+import type { Schema } from '../../store/schema';
 
 const SHORTEST_CUT_DAYS = 120;
 const MOST_CUTS = 6;

@@ -1,6 +1,6 @@
 // What the sliders hide. Nothing is recounted or reconnected, and every activity that is shown stays on a
 // shown way from the start to the end.
-import type { MapLink, Measured } from '../../../shared/map';
+import type { MapLink, Measured } from '../../../../shared/map';
 
 /** Which way a search follows links. It ends at null, which is the start or the end. */
 interface Direction {

@@ -1,8 +1,8 @@
 // The part of a graph that the map draws.
-import type { ChartReplies } from '../../../shared/charts';
-import { linkKey, type GraphPart, type MapLink } from '../../../shared/map';
-import { weigherOf } from './charts-graph';
-import { backboneOf, rankActivities } from './charts-simplify';
+import type { ChartReplies } from '../../../../shared/charts';
+import { linkKey, type GraphPart, type MapLink } from '../../../../shared/map';
+import { weigherOf } from './whole-graph';
+import { backboneOf, rankActivities } from './simplify';
 
 /** Room for the busiest loops and side paths, before the user has moved the slider. */
 const BEYOND_BACKBONE = { least: 5, share: 0.2 };

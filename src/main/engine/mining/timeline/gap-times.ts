@@ -1,6 +1,6 @@
-import { firstWhere, type Range } from '../../../shared/ranges';
-import { findGaps, visitTimes } from '../query/gaps';
-import type { Query } from '../query/scan';
+import { firstWhere, type Range } from '../../../../shared/ranges';
+import { findGaps, visitTimes } from '../../query/gaps';
+import type { Query } from '../../query/scan';
 
 /** The seconds in which a query's gaps may lie: from the last dated block before each to the first after it. */
 export async function gapTimes(query: Query): Promise<Range[]> {

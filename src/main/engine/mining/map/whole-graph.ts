@@ -8,9 +8,9 @@ import {
   type MapLink,
   type Measure,
   type Measured,
-} from '../../../shared/map';
-import type { Graph } from '../../../shared/replies';
-import type { Weigh } from './charts-simplify';
+} from '../../../../shared/map';
+import type { Graph } from '../../../../shared/replies';
+import type { Weigh } from './simplify';
 
 /** Nodes and links come most frequent first. */
 export function wholeGraph({ events, cases, timing, note, nodes, edges }: Omit<Graph, 'omitted'>): GraphPart {
