@@ -7,7 +7,7 @@ import { GapsNotice } from '../ui/GapsNotice';
 import { CopyButton } from '../values/CopyButton';
 import { useDataset } from '../values/DatasetScope';
 import { BlockFields } from './BlockFields';
-import { OwnEvents } from './OwnEvents';
+import { OwnEvents, useEarlyEvents } from './OwnEvents';
 import { RecordPage } from './RecordPage';
 import { Stored } from './Stored';
 import { TRANSACTIONS_PER_PAGE, TransactionTable } from './TransactionTable';
@@ -15,6 +15,7 @@ import { TRANSACTIONS_PER_PAGE, TransactionTable } from './TransactionTable';
 export function BlockPage({ number }: { number: number }): ReactNode {
   const dataset = useDataset();
   const reply = useReply('block', dataset, { number, offset: 0, limit: TRANSACTIONS_PER_PAGE });
+  useEarlyEvents(`block:${number}`);
   const title = `Block ${formatCount(number)}`;
 
   // Neighbours come from the last answer, which may still be that of another block.

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Replies } from '../../shared/replies';
 import { EventList } from '../events/EventList';
+import { useEventPages } from '../events/use-event-pages';
 import { formatCount } from '../format';
 import { datasetUrl } from '../routes';
 import { useDataset } from '../values/DatasetScope';
@@ -11,6 +12,13 @@ interface Props {
   count: number;
 }
 
+export const queryOfTransaction = (block: number, index: number): string => `block:${block} txIndex:${index}`;
+
+/** Asks for a page's events together with its record, rather than after it. */
+export function useEarlyEvents(query: string): void {
+  useEventPages({ dataset: useDataset(), query, perspective: {} }, true);
+}
+
 export function TransactionEvents({
   transaction,
 }: {
@@ -18,7 +26,7 @@ export function TransactionEvents({
 }): ReactNode {
   const { blockNumber, transactionIndex, events } = transaction;
   return (
-    <OwnEvents of="transaction" query={`block:${blockNumber} txIndex:${transactionIndex}`} count={events} />
+    <OwnEvents of="transaction" query={queryOfTransaction(blockNumber, transactionIndex)} count={events} />
   );
 }
 

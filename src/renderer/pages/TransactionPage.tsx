@@ -7,7 +7,7 @@ import { GapsNotice } from '../ui/GapsNotice';
 import { BlockLink } from '../values/BlockLink';
 import { useDataset } from '../values/DatasetScope';
 import { Timestamp } from '../values/Timestamp';
-import { TransactionEvents } from './OwnEvents';
+import { queryOfTransaction, TransactionEvents, useEarlyEvents } from './OwnEvents';
 import { RecordPage } from './RecordPage';
 import { Stored } from './Stored';
 import { TransactionFields } from './TransactionFields';
@@ -21,6 +21,7 @@ export function TransactionPage({ blockNumber, transactionIndex }: Props): React
   const dataset = useDataset();
   const reply = useReply('transaction', dataset, { blockNumber, transactionIndex });
   const block = useReply('block', dataset, { number: blockNumber, limit: 1 }).data?.block;
+  useEarlyEvents(queryOfTransaction(blockNumber, transactionIndex));
   const title = `Transaction ${transactionIndex}`;
   const caseId = reply.data?.transaction.hash ?? `${blockNumber}-${transactionIndex}`;
   return (
