@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { writeChain } from '../doors/fixtures';
-import { eventOf, jsonLines, jsonOf, liveStore, numbers } from './steps';
+import { eventOf, eventually, jsonLines, jsonOf, liveStore, numbers } from './steps';
 
 // Parts of 50 kB, so that a large append takes several workers.
 const live = liveStore({ chunkBytes: 100_000, tailBatchBytes: 4000 });
@@ -67,6 +67,24 @@ test('any mix of small, large and concurrent appends equals one import', async (
     expect(await order(dataset)).toEqual(await order(`file${run}`));
     expect(await graph(dataset)).toEqual(await graph(`file${run}`));
   }
+});
+
+test('an append that was parsed before an import was committed comes after it', async () => {
+  const tied = (from: number, before: number) =>
+    numbers(from, before).map((n) => ({ ...eventOf(n), time: eventOf(0).time }));
+  await live.store.import('live', tied(0, 1));
+  const dataset = live.store.host.engine.dataset('live');
+  const release = await dataset.writer.acquire();
+  const write = vi.spyOn(dataset, 'write');
+  const importing = live.store.import('live', tied(1, 50), { onOverlap: 'append' });
+  await eventually(() => expect(write).toHaveBeenCalledTimes(1));
+  const appending = append(tied(50, 2000).map(line).join(''));
+  await eventually(() => expect(write).toHaveBeenCalledTimes(2));
+  release();
+  await Promise.all([importing, appending]);
+  await expectEvents(numbers(0, 2000));
+  await live.store.call('undo', { dataset: 'live' });
+  await expectEvents([0, ...numbers(50, 2000)]);
 });
 
 test('concurrent appends share a commit, and a bad one fails alone', async () => {

@@ -43,6 +43,18 @@ test('a half-written line waits for its end, also across a restart', async () =>
   await expectStatus({ lag: 0, tally: { events: 3, setAside: 0 } });
 });
 
+test('a whole JSON object needs no line end', async () => {
+  const path = await followed(jsonOf(0));
+  await expectEvents([0]);
+  appendFileSync(path, `\n${jsonOf(1)}`);
+  await expectEvents([0, 1]);
+  const nested = JSON.stringify({ to: {}, ...eventOf(2) });
+  await live.restart(() => appendFileSync(path, `\n${nested.slice(0, 8)}`));
+  await expectStatus({ phase: 'live', lag: 8 });
+  appendFileSync(path, `${nested.slice(8)}\n?\n`);
+  await expectStatus({ tally: { events: 3, latestSetAside: [{ where: expect.stringMatching(/line 4$/) }] } });
+});
+
 describe.each([
   ['JSON', '', jsonLines],
   ['CSV', `${CSV_HEADER}\n`, csvLines],

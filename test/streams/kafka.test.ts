@@ -1,3 +1,4 @@
+import { createHook } from 'node:async_hooks';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { unsnappy } from '../../src/main/sources/kafka/codecs';
 import { readPartition } from '../../src/main/sources/kafka/fetched';
@@ -109,7 +110,7 @@ test('expired offsets are a gap, which is remembered', async () => {
 });
 
 /** The test broker can neither grow nor recreate a topic, so the stored position is changed instead. */
-async function changePlace(change: (place: { topic: string; offsets: Record<number, number> }) => unknown) {
+async function changePlace(change: (place: never) => unknown) {
   const { id } = await live.store.call('pauseSource', { id: (await live.status()).id });
   const { record } = live.store.host.engine.dataset('live').version;
   change((record.positions![id] as { place: never }).place);
@@ -120,7 +121,7 @@ test('a new partition is read from its start', async () => {
   await produce(0, 3);
   await follow();
   await expectEvents([0, 1, 2]);
-  const resume = await changePlace(({ offsets }) => delete offsets[3]);
+  const resume = await changePlace(({ offsets }: { offsets: Record<number, number> }) => delete offsets[3]);
   await produce(3, 6, 3);
   await resume();
   await expectEvents(numbers(0, 6));
@@ -139,6 +140,40 @@ test.each([
   await expectStatus({ question: { text: expect.stringContaining(cause) } });
   await live.store.call('answerSource', { id, choice: 'restart' });
   await expectEvents([0, 0, 1, 1]);
+});
+
+test('a recreated topic is noticed when it has grown past the stored offsets, and only once', async () => {
+  await produce(0, 2);
+  await broker.produce(topic, numbers(0, 9).map(String), '-p', '1');
+  await follow();
+  await expectStatus({ tally: { events: 2, setAside: 9 } });
+  topic += '-anew';
+  await changePlace((place: { topic: string }) => (place.topic += '-anew'));
+  await produce(2, 7);
+  // The first source now stands for one that read the old topic under another address.
+  const second = await follow();
+  await expectStatus({ question: { text: expect.stringContaining('another message at offset 1') } });
+  await live.store.call('answerSource', { id: second.id, choice: 'restart' });
+  await expectEvents(numbers(0, 7));
+  await live.store.call('pauseSource', { id: second.id });
+  await produce(7, 8, 1);
+  await live.store.call('resumeSource', { id: second.id });
+  await expectEvents(numbers(0, 8));
+});
+
+test('an idle source sets no timer that sets itself again', async () => {
+  await follow();
+  await expectStatus({ phase: 'live' });
+  let checks = 0;
+  const hook = createHook({
+    init(_id, type) {
+      if (type === 'Timeout' && new Error().stack!.includes('scheduleCheckPendingRequests')) checks++;
+    },
+  }).enable();
+  await produce(0, 1);
+  await expectEvents([0]);
+  hook.disable();
+  expect(checks).toBe(0);
 });
 
 test('through TLS and SASL, the same topic goes on from the same offsets', async () => {
@@ -175,34 +210,46 @@ test('through TLS and SASL, the same topic goes on from the same offsets', async
   }
 });
 
-test('messages of aborted transactions, and their markers, are no events', () => {
-  const message = (offset: number, producerId: string, value: string, isControlRecord = false) => ({
-    offset: String(offset),
-    value: Buffer.from(value),
-    isControlRecord,
-    batchContext: { producerId, inTransaction: true, firstOffset: String(offset), lastOffsetDelta: 0 },
-  });
-  const messages = [
-    message(4, '1', 'old'),
-    message(5, '1', 'aborted'),
-    message(6, '2', 'a'),
-    message(7, '1', 'marker', true),
-    message(8, '1', 'b'),
-    message(9, '1', 'marker', true),
-  ];
-  const raw = {
-    partition: 0,
-    highWatermark: '12',
-    lastStableOffset: '10',
-    abortedTransactions: [{ producerId: '1', firstOffset: '2' }],
-    messages,
-  };
-  expect(readPartition(raw, 5, [0, Infinity])).toMatchObject({
-    offsets: [6, 8],
-    next: 10,
-    end: 10,
-    tombstones: 0,
-  });
+const [IN_TRANSACTION, MARKER] = [0x10, 0x30];
+
+/** A record batch of short values, with no keys. It spans at least `span` offsets. */
+function batchOf(offset: number, values: string[], { flags = 0, producer = 0, span = values.length } = {}) {
+  const records = values.map((value, at) =>
+    Buffer.from([2 * (value.length + 6), 0, 0, 2 * at, 1, 2 * value.length, ...Buffer.from(value), 0]),
+  );
+  const batch = Buffer.concat([Buffer.alloc(61), ...records]);
+  batch.writeBigInt64BE(BigInt(offset));
+  batch.writeInt32BE(batch.length - 12, 8);
+  [batch[16], batch[22]] = [2, flags];
+  batch.writeInt32BE(span - 1, 23);
+  batch.writeBigInt64BE(BigInt(producer), 43);
+  batch.writeInt32BE(values.length, 57);
+  return batch;
+}
+
+test('messages of aborted transactions, their markers, and a batch that is cut short are no events', () => {
+  const batches = Buffer.concat([
+    batchOf(4, ['old', 'aborted'], { flags: IN_TRANSACTION, producer: 1 }),
+    batchOf(6, ['a'], { flags: IN_TRANSACTION, producer: 2 }),
+    batchOf(7, ['marker'], { flags: MARKER, producer: 1 }),
+    batchOf(8, ['bc'], { flags: IN_TRANSACTION, producer: 1 }),
+    batchOf(9, ['marker'], { flags: MARKER, producer: 1 }),
+    batchOf(10, ['cut']).subarray(0, -1),
+  ]);
+  const aborted = [{ producer: 1n, firstOffset: 2 }];
+  expect([...readPartition({ batches, aborted }, 5, [0, Infinity])]).toEqual([
+    {
+      records: { bytes: Buffer.from('abc'), ends: Uint32Array.of(1, 3) },
+      offsets: [6, 8],
+      next: 10,
+      tombstones: 0,
+    },
+  ]);
+});
+
+test('a batch that compaction has emptied is passed', () => {
+  const raw = { batches: batchOf(5, [], { span: 4 }), aborted: [] };
+  expect([...readPartition(raw, 5, [0, Infinity])]).toMatchObject([{ offsets: [], next: 9 }]);
 });
 
 test("Snappy is read in the frames of Java's producers too", () => {

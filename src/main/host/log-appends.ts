@@ -1,15 +1,17 @@
-// Appends to a log wait their turn in one queue, and all that are waiting go into one commit.
+// Appends to a log wait their turn in one queue, and all that are waiting go into one commit. The workers parse the
+// next commits meanwhile.
 import { WakelineError } from '../../shared/errors';
 import type { Dataset } from '../engine/dataset';
 import type { Engine } from '../engine/engine';
 import { takeWhatFits } from '../engine/index/tiers';
 import { blankLog, LogWriter } from '../engine/log-writer';
-import type { LogState } from '../engine/query/record';
+import type { DatasetRecord, LogState } from '../engine/query/record';
+import type { Version } from '../engine/query/version';
 import { Workshop } from '../engine/workshop';
 import type { LogRows } from '../kinds/log/log-rows';
 import { joinRows } from '../sources/log/join-rows';
 import { parseRecords, type Fault, type Outcome, type StreamReading } from '../sources/stream/parse-records';
-import { joinRecords, splitRecords, type Records } from '../sources/stream/records';
+import { joinRecords, sizeOf, splitRecords, type Records } from '../sources/stream/records';
 import { stageLogRows, uniteColumns, type StagedRows } from './log-staging';
 import type { Tasks } from './tasks';
 
@@ -17,10 +19,12 @@ import type { Tasks } from './tasks';
 const SMALL_BYTES = 64 * 1024;
 /** Of one commit: so many small appends keep this thread for some 20 ms. */
 const MOST_SMALL_BYTES = 512 * 1024;
+/** A lone append is shared between the workers in parts no smaller than this. */
+const LEAST_PART_BYTES = 384 * 1024;
 const NEVER = new AbortController().signal;
 
 export interface Append {
-  records: Records;
+  records: Records[];
   reading: StreamReading;
   /** Throws to refuse all of the events. Otherwise returns the sources' positions to store with them. */
   accept(outcome: Outcome): Record<string, unknown> | undefined;
@@ -41,9 +45,9 @@ interface Parsed {
 
 type Part = { outcome: Outcome } & (Parsed | { staged: StagedRows });
 
-const isSmall = ({ records }: Pick<Append, 'records'>): boolean => records.bytes.length <= SMALL_BYTES;
+const isSmall = ({ records }: Pick<Append, 'records'>): boolean => sizeOf(records) <= SMALL_BYTES;
 
-const queues = new WeakMap<Dataset, Waiting[]>();
+const queues = new WeakMap<Dataset, Queue>();
 
 /** What one worker parses at a time. It makes a segment that is full enough never to be merged. */
 export const partBytes = ({ settings }: Engine): number => settings.chunkBytes / 2;
@@ -54,32 +58,82 @@ export function appendToLog(engine: Engine, name: string, append: Append): Promi
     if (engine.datasets.some((each) => each.name === name && !each.version.record.log))
       throw new WakelineError('CONFLICT', `"${name}" is a chain, and these events are for a log.`);
     const dataset = engine.datasetFor(name, 'log');
-    const queue = queues.get(dataset) ?? [];
-    queue.push({ ...append, resolve, reject });
-    if (!queues.has(dataset)) void drain(engine, dataset, queue);
+    const queue = queues.get(dataset) ?? new Queue(engine, dataset);
+    queues.set(dataset, queue);
+    queue.add({ ...append, resolve, reject });
   });
 }
 
-async function drain(engine: Engine, dataset: Dataset, queue: Waiting[]): Promise<void> {
-  const share = (append: Waiting): number =>
-    append.records.bytes.length /
-    (isSmall(append) ? MOST_SMALL_BYTES : partBytes(engine) * engine.settings.workers * 2);
-  queues.set(dataset, queue);
-  while (queue.length > 0) {
-    const round = queue.splice(0, takeWhatFits(queue, share, 1).length);
-    const commit = (workshop: Workshop<Tasks>): Promise<[Waiting, Outcome][]> =>
-      LogWriter.hold(dataset, workshop, NEVER, (writer) => new Round(engine, workshop, writer).commit(round));
-    try {
-      const committed = await (round.every(isSmall)
-        ? commit(withoutWorkers(engine, dataset))
-        : engine.inWorkshop('log', commit, dataset.name));
-      for (const [append, outcome] of committed) append.resolve(outcome);
-    } catch (error) {
-      for (const append of round) append.reject(error);
+class Queue {
+  private readonly waiting: Waiting[] = [];
+  private rounds = 0;
+  private latest: Promise<void> = Promise.resolve();
+  /** The first sequence number that no round under way can take. */
+  private unclaimed = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly dataset: Dataset,
+  ) {}
+
+  add(append: Waiting): void {
+    this.waiting.push(append);
+    this.advance();
+  }
+
+  private advance(): void {
+    const { engine, dataset, waiting } = this;
+    const { workers } = engine.settings;
+    const share = (append: Waiting): number =>
+      sizeOf(append.records) / (isSmall(append) ? MOST_SMALL_BYTES : partBytes(engine));
+    // Small appends gain more from sharing a commit than from starting early.
+    while (waiting.length > 0 && (this.rounds === 0 || (this.rounds <= workers && !waiting.every(isSmall)))) {
+      const appends = waiting.splice(0, takeWhatFits(waiting, share, 1).length);
+      const isAlone = this.rounds++ === 0 && appends.length === 1 && waiting.length === 0;
+      const first = Math.max(this.rounds > 1 ? this.unclaimed : 0, nextSequenceOf(dataset.version.record));
+      // No event is shorter than a byte.
+      this.unclaimed = first + sizeOf(appends.flatMap(({ records }) => records));
+      const before = this.latest;
+      this.latest = this.commit(appends, first, isAlone, before)
+        .then(
+          (committed) => committed.forEach(([append, outcome]) => append.resolve(outcome)),
+          (error: unknown) => appends.forEach((append) => append.reject(error)),
+        )
+        .finally(() => {
+          this.rounds--;
+          this.advance();
+        });
     }
   }
-  queues.delete(dataset);
+
+  private async commit(
+    appends: Waiting[],
+    first: number,
+    isAlone: boolean,
+    before: Promise<void>,
+  ): Promise<[Waiting, Outcome][]> {
+    const { engine, dataset } = this;
+    const inTurn = async (workshop: Workshop<Tasks>, early?: Round): Promise<[Waiting, Outcome][]> => {
+      await Promise.all([before, early?.staged]);
+      return LogWriter.hold(dataset, workshop, NEVER, (writer) => {
+        const { version } = writer;
+        const round = early?.fits(version.record)
+          ? early
+          : new Round(engine, workshop, version, appends, nextSequenceOf(version.record), isAlone);
+        return round.commit(writer);
+      });
+    };
+    if (appends.every(isSmall)) return inTurn(withoutWorkers(engine, dataset));
+    return engine.inWorkshop(
+      'log',
+      (workshop: Workshop<Tasks>) =>
+        inTurn(workshop, new Round(engine, workshop, dataset.version, appends, first, isAlone)),
+      dataset.name,
+    );
+  }
 }
+
+const nextSequenceOf = ({ log }: DatasetRecord): number => log?.nextSequence ?? 0;
 
 /** Making and deleting a scratch folder would take longer than a small commit. */
 function withoutWorkers({ settings, storage }: Engine, { parts }: Dataset): Workshop<Tasks> {
@@ -87,33 +141,45 @@ function withoutWorkers({ settings, storage }: Engine, { parts }: Dataset): Work
   return new Workshop(() => Promise.reject(new Error('A small append runs no task.')), job);
 }
 
-/** One commit. Its events are numbered in the order of the appends. */
+/** One commit. It starts to parse at once, and numbers its events in the order of the appends. */
 class Round {
-  private readonly before: LogState;
+  readonly staged: Promise<PromiseSettledResult<Part[]>[]>;
   private readonly known: Set<string>;
   private nextSequence: number;
-  private zone: string;
+  private readonly zone: string;
 
   constructor(
     private readonly engine: Engine,
     private readonly workshop: Workshop<Tasks>,
-    private readonly writer: LogWriter,
+    private readonly basis: Version,
+    private readonly appends: Waiting[],
+    private readonly firstSequence: number,
+    private readonly isAlone: boolean,
   ) {
-    const { log = blankLog(), zone } = writer.version.record;
-    this.before = log;
-    this.known = new Set(log.attributes.map(([name]) => name));
-    this.nextSequence = log.nextSequence;
-    this.zone = zone;
+    const { log, zone } = basis.record;
+    this.known = new Set(log?.attributes.map(([name]) => name));
+    this.nextSequence = firstSequence;
+    this.zone = log ? zone : (appends[0].reading.zone ?? zone);
+    this.staged = Promise.allSettled(appends.map((append) => this.stage(append)));
   }
 
-  async commit(appends: Waiting[]): Promise<[Waiting, Outcome][]> {
-    const { record } = this.writer.version;
-    if (!record.log) this.zone = appends[0].reading.zone ?? this.zone;
-    const staged = await Promise.allSettled(appends.map((append) => this.stage(append)));
+  /** False if the log has since changed in what the parsing relied on. */
+  fits(now: DatasetRecord): boolean {
+    const { log, zone } = this.basis.record;
+    return (
+      nextSequenceOf(now) <= this.firstSequence &&
+      now.zone === zone &&
+      now.log?.attributes.length === log?.attributes.length
+    );
+  }
+
+  async commit(writer: LogWriter): Promise<[Waiting, Outcome][]> {
+    const { record } = writer.version;
+    const staged = await this.staged;
     const positions = { ...record.positions };
     const accepted: [Waiting, Outcome][] = [];
     const parts: Part[] = [];
-    appends.forEach((append, at) => {
+    this.appends.forEach((append, at) => {
       const result = staged[at];
       try {
         if (result.status === 'rejected') return append.reject(result.reason);
@@ -129,8 +195,14 @@ class Round {
 
     const generated = record.log ? record.generated : (accepted[0][0].isGenerated ?? false);
     const written = await this.writeParsed(parts);
-    const next = { ...record, zone: this.zone, generated, positions, log: this.logWith(written) };
-    await this.writer.append(
+    const next = {
+      ...record,
+      zone: this.zone,
+      generated,
+      positions,
+      log: this.logWith(record.log ?? blankLog(), written),
+    };
+    await writer.append(
       written.flatMap(({ segments }) => segments),
       next,
     );
@@ -142,21 +214,32 @@ class Round {
     const reading = { ...given, zone: given.zone ?? this.zone };
     const known = [...this.known];
     if (isSmall({ records })) {
-      const { rows, outcome } = parseRecords(records, reading, known);
+      const { rows, outcome } = parseRecords(joinRecords(records), reading, known);
       for (const name of rows.attributes.keys()) this.known.add(name);
       return [{ rows, outcome, firstSequence: this.take(rows.length) }];
     }
-    const tasks = Array.from(splitRecords(records, partBytes(this.engine)), async (part): Promise<Part> => {
-      const own = joinRecords([part.records]);
-      // No event is shorter than a byte.
-      const input = { records: own, reading, known, firstSequence: this.take(own.bytes.length) };
-      const transfer = [own.bytes.buffer, own.ends.buffer] as ArrayBuffer[];
-      const { staged, outcome } = await this.workshop.run('stageRecords', input, transfer);
-      return { staged, outcome: shifted(outcome, part.first) };
-    });
+    const tasks = Array.from(
+      splitRecords(records, this.countParts(sizeOf(records))),
+      async (part): Promise<Part> => {
+        const own = part.records;
+        const input = { records: own, reading, known, firstSequence: this.take(own.bytes.length) };
+        const transfer = [own.bytes.buffer, own.ends.buffer] as ArrayBuffer[];
+        const { staged, outcome } = await this.workshop.run('stageRecords', input, transfer);
+        return { staged, outcome: shifted(outcome, part.first) };
+      },
+    );
     // None may still be writing to scratch when it is deleted.
     await this.engine.scheduler.foreground(() => Promise.allSettled(tasks));
     return Promise.all(tasks);
+  }
+
+  /** Such that no worker is left waiting for another. */
+  private countParts(bytes: number): number {
+    const { workers } = this.engine.settings;
+    const full = bytes / partBytes(this.engine);
+    if (full > workers) return Math.round(full / workers) * workers;
+    const shared = this.isAlone ? Math.min(workers, Math.floor(bytes / LEAST_PART_BYTES)) : 1;
+    return Math.max(1, Math.round(full), shared);
   }
 
   private take(count: number): number {
@@ -166,7 +249,7 @@ class Round {
   /** Small appends that follow each other make one segment. */
   private async writeParsed(parts: Part[]): Promise<StagedRows[]> {
     const { settings, scratch } = this.workshop.job;
-    const workspace = { schema: this.writer.version.schema, settings, storage: this.engine.storage, scratch };
+    const workspace = { schema: this.basis.schema, settings, storage: this.engine.storage, scratch };
     const staged: StagedRows[] = [];
     const run: Parsed[] = [];
     for (const part of [...parts, undefined]) {
@@ -184,8 +267,8 @@ class Round {
     return staged;
   }
 
-  private logWith(parts: StagedRows[]): LogState {
-    const { before, nextSequence } = this;
+  private logWith(before: LogState, parts: StagedRows[]): LogState {
+    const { nextSequence } = this;
     const added = uniteColumns(parts);
     // Undoing an import goes back to the columns from before it, and these events stay.
     const imports = before.imports.map((each) => ({ ...each, before: uniteColumns([each.before, added]) }));

@@ -22,7 +22,7 @@ export async function appendLines(
     throw new WakelineError('BAD_REQUEST', 'There are no events. Send one JSON object a line.');
   const records = cutLines(bytes, true);
   const { events } = await appendToLog(engine, dataset, {
-    records,
+    records: [records],
     reading: fixedReading(records, { case: 'case', activity: 'activity', time: 'time', ...given }),
     accept({ firstFault }) {
       if (!firstFault) return undefined;

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { reasonOf, WakelineError } from '../../../shared/errors';
 import type { OffsetGap } from '../../../shared/sources';
 import type { Engine } from '../../engine/engine';
-import { readPartition } from '../../sources/kafka/fetched';
+import { markOf, readPartition, type Mark } from '../../sources/kafka/fetched';
 import { OffsetOutOfRange, Topic, type Connection, type Partition } from '../../sources/kafka/topic';
 import { NO_RECORDS } from '../../sources/stream/records';
 import { kafkaAddress } from './address';
@@ -17,6 +17,10 @@ interface Place {
   topic: string;
   /** The next to read, by partition. */
   offsets: Record<number, number>;
+  /** The last message read in each partition. A topic that has another one there was recreated. */
+  marks: Record<number, Mark>;
+  /** How often the user has chosen to start over, which voids the offsets from before. */
+  restarts: number;
 }
 
 /** For each store, the datasets and topics that are being read, with the source that does it. */
@@ -72,21 +76,23 @@ export const followKafka: Follower = async (context) => {
 };
 
 class TopicReader {
-  private readonly offsets: Place['offsets'] = {};
+  private place: Place;
   private readonly last: number;
   private partitions: Partition[] = [];
 
   constructor(
     private readonly context: FollowContext,
     private readonly topic: Topic,
-    private readonly identity: string,
+    identity: string,
     private readonly stream: LogStream<Place>,
   ) {
+    this.place = { topic: identity, offsets: {}, marks: {}, restarts: 0 };
     this.last = context.settings.to ?? Infinity;
   }
 
   async run(): Promise<void> {
     await this.resume();
+    await this.checkMarks();
     for (let isOutOfRange = false; ;) {
       await this.survey(isOutOfRange);
       if (this.isDone) return;
@@ -110,20 +116,36 @@ class TopicReader {
 
   private get lag(): number {
     const behind = ({ id, end }: Partition): number =>
-      Math.max(0, Math.min(end, this.last + 1) - this.offsets[id]);
+      Math.max(0, Math.min(end, this.last + 1) - this.place.offsets[id]);
     return this.partitions.reduce((sum, partition) => sum + behind(partition), 0);
   }
 
-  /** Takes the offsets that any source has reached in this topic, under whichever address. */
+  /** Takes the furthest place that any source has reached in this topic, under whichever address. */
   private async resume(): Promise<void> {
-    const { stream, identity, offsets } = this;
-    if (stream.stored && stream.stored.place.topic !== identity)
+    const { stored } = this.stream;
+    const { topic } = this.place;
+    if (stored && stored.place.topic !== topic)
       await this.confirmRestart('These brokers are another cluster than before.');
-    for (const position of Object.values(positionsOf(this.context))) {
-      const { place } = position as Position<Partial<Place>>;
-      if (place.topic !== identity) continue;
-      for (const [id, offset] of Object.entries(place.offsets ?? {}))
-        offsets[Number(id)] = Math.max(offset, offsets[Number(id)] ?? 0);
+    const reach = ({ offsets }: Place): number => Object.values(offsets).reduce((sum, each) => sum + each, 0);
+    const furthest = (Object.values(positionsOf(this.context)) as Position<Place>[])
+      .flatMap(({ place }) => (place?.topic === topic ? [place] : []))
+      .sort((a, b) => b.restarts - a.restarts || reach(b) - reach(a))
+      .at(0);
+    this.place = structuredClone(furthest ?? this.place);
+  }
+
+  /** A marked message that has expired, or was compacted away, shows nothing. */
+  private async checkMarks(): Promise<void> {
+    this.partitions = await this.topic.partitions();
+    for (const { id, leader, start, end } of this.partitions) {
+      const [offset, checksum] = this.place.marks[id] ?? [-1];
+      if (offset < start || offset >= end) continue;
+      const [raw] = await this.topic.fetch(leader, [[id, offset]]);
+      const found = [...readPartition(raw, offset, [offset, offset])].find(
+        ({ offsets }) => offsets.length > 0,
+      );
+      if (found && markOf(found, 0)[1] !== checksum)
+        return this.startOver(`Partition ${id} has another message at offset ${offset} than was read there`);
     }
   }
 
@@ -133,18 +155,24 @@ class TopicReader {
       throw new WakelineError('SOURCE', cause);
   }
 
+  private async startOver(sign: string): Promise<void> {
+    await this.confirmRestart(`${sign}: the topic was recreated or cut.`);
+    const { topic, restarts } = this.place;
+    const offsets = Object.fromEntries(this.partitions.map(({ id, start }) => [id, start]));
+    this.place = { topic, offsets, marks: {}, restarts: restarts + 1 };
+    await this.push({ records: NO_RECORDS, where: String });
+  }
+
   private async survey(isOutOfRange: boolean): Promise<void> {
-    const { offsets } = this;
     const { from } = this.context.settings;
     this.partitions = await this.topic.partitions();
-    const shrunk = this.partitions.find(({ id, end }) => offsets[id] > end);
+    const before = this.place.offsets;
+    const shrunk = this.partitions.find(({ id, end }) => before[id] > end);
     if (shrunk && isOutOfRange) {
       const { id, end } = shrunk;
-      await this.confirmRestart(
-        `Partition ${id} ends at offset ${end}, but was read up to ${offsets[id]}: the topic was recreated or cut.`,
-      );
-      for (const each of this.partitions) offsets[each.id] = each.start;
+      await this.startOver(`Partition ${id} ends at offset ${end}, but was read up to ${before[id]}`);
     }
+    const { offsets } = this.place;
     const isFirst = Object.keys(offsets).length === 0;
     const gaps: OffsetGap[] = [];
     for (const { id, start, end } of this.partitions) {
@@ -155,13 +183,13 @@ class TopicReader {
       gaps.push({ partition: id, from: offsets[id], to: wanted - 1 });
       offsets[id] = wanted;
     }
-    if (gaps.length > 0 || (shrunk && isOutOfRange))
-      await this.push({ records: NO_RECORDS, where: String, gaps });
+    if (gaps.length > 0) await this.push({ records: NO_RECORDS, where: String, gaps });
     this.report();
   }
 
   private async readFrom(leader: string, shift: { ends: number }): Promise<void> {
-    const { offsets, last } = this;
+    const { last } = this;
+    const { offsets, marks } = this.place;
     const own = this.partitions.filter((each) => each.leader === leader);
     try {
       while (Date.now() < shift.ends && !this.isDone) {
@@ -171,16 +199,13 @@ class TopicReader {
         if (wanted.length === 0) return;
         for (const raw of await this.topic.fetch(leader, wanted)) {
           const id = raw.partition;
-          const {
-            next,
-            end,
-            offsets: read,
-            ...rest
-          } = readPartition(raw, offsets[id], [this.context.settings.from ?? 0, last]);
-          for (const partition of own) if (partition.id === id) partition.end = end;
-          if (next === offsets[id]) continue;
-          offsets[id] = next;
-          await this.push({ ...rest, where: (index) => `partition ${id}, offset ${read[index]}` });
+          for (const partition of own) if (partition.id === id) partition.end = raw.end;
+          for (const fetched of readPartition(raw, offsets[id], [this.context.settings.from ?? 0, last])) {
+            const { next, offsets: read, ...rest } = fetched;
+            offsets[id] = next;
+            if (read.length > 0) marks[id] = markOf(fetched, read.length - 1);
+            await this.push({ ...rest, where: (index) => `partition ${id}, offset ${read[index]}` });
+          }
         }
         if (this.lag === 0) await this.stream.caughtUp();
         this.report();
@@ -192,7 +217,11 @@ class TopicReader {
   }
 
   private push(piece: Omit<Piece<Place>, 'place'>): Promise<void> {
-    return this.stream.push({ ...piece, place: { topic: this.identity, offsets: { ...this.offsets } } });
+    const { offsets, marks } = this.place;
+    return this.stream.push({
+      ...piece,
+      place: { ...this.place, offsets: { ...offsets }, marks: { ...marks } },
+    });
   }
 
   private report(): void {

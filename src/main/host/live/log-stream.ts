@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Mutex } from 'async-mutex';
 import { hasCode, WakelineError } from '../../../shared/errors';
 import type { OffsetGap, SetAside, StreamTally } from '../../../shared/sources';
+import type { Engine } from '../../engine/engine';
 import type { CsvHeader } from '../../sources/files/csv-cutter';
 import {
   KEPT_FAULTS,
@@ -19,6 +20,8 @@ import { redactorFor } from './redact';
 /** How to read a stream is first tried on so much of it, and given up on at the second figure. */
 const FIRST_SAMPLE_BYTES = 64 * 1024;
 const LAST_SAMPLE_BYTES = 16 * 2 ** 20;
+/** So many busy streams may each read a part ahead for every worker. More of them share that much. */
+const FULL_READERS = 2;
 const KEPT_GAPS = 100;
 const KEPT_TEXT_BYTES = 200;
 const NO_TALLY: StreamTally = {
@@ -58,6 +61,9 @@ export interface Position<Place> {
 export function positionsOf({ engine, settings }: FollowContext): Record<string, unknown> {
   return engine.datasets.find(({ name }) => name === settings.dataset)?.version.record.positions ?? {};
 }
+
+/** For each store, the streams that run. They share the memory for reading ahead. */
+const running = new WeakMap<Engine, Set<LogStream<unknown>>>();
 
 /** Stores a source's records, each commit with the place that it reaches. The source reads on during a commit. */
 export class LogStream<Place> {
@@ -117,6 +123,8 @@ export class LogStream<Place> {
     work: (stream: LogStream<Place>) => Promise<void>,
   ): Promise<void> {
     const stream = new LogStream<Place>(context);
+    const streams = running.get(context.engine) ?? new Set();
+    running.set(context.engine, streams.add(stream));
     try {
       await work(stream);
       await stream.inTurn(async () => {
@@ -126,20 +134,20 @@ export class LogStream<Place> {
     } finally {
       stream.failure ??= { error: new WakelineError('CANCELLED', 'Cancelled.') };
       await stream.committing;
+      streams.delete(stream);
     }
   }
 
   /** Waits while too much is still to be stored. */
   push(piece: Piece<Place>): Promise<void> {
     return this.inTurn(async () => {
-      const { engine } = this.context;
       if (piece.isStart) await this.takeHeader(piece.records);
       this.pending.push(piece);
       this.pendingBytes += piece.records.bytes.length;
       if (this.pendingBytes >= Math.max(FIRST_SAMPLE_BYTES, this.triedBytes * 2))
         await this.settle(this.pendingBytes < LAST_SAMPLE_BYTES ? 'reading' : 'ended');
       this.startCommit();
-      if (this.pendingBytes >= partBytes(engine) * engine.settings.workers) await this.committing;
+      if (this.isFarAhead) await this.committing;
     });
   }
 
@@ -159,6 +167,14 @@ export class LogStream<Place> {
       (unit === 'bytes' ? records.bytes : records.ends).length;
     const unstored = [...this.pending, ...this.inCommit].reduce((sum, piece) => sum + sizeOf(piece), 0);
     this.context.report({ phase: this.isLive ? 'live' : 'backfilling', lag: unread + unstored });
+  }
+
+  private get isFarAhead(): boolean {
+    const { engine } = this.context;
+    const busy = [...(running.get(engine) ?? [])].filter(({ committing }) => committing).length;
+    return (
+      this.pendingBytes >= partBytes(engine) * engine.settings.workers * Math.min(1, FULL_READERS / busy)
+    );
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {
@@ -224,7 +240,7 @@ export class LogStream<Place> {
     const { place } = pieces[pieces.length - 1];
     let { tally } = this;
     await appendToLog(engine, settings.dataset, {
-      records: pieces.length === 1 ? pieces[0].records : joinRecords(pieces.map(({ records }) => records)),
+      records: pieces.map(({ records }) => records),
       reading,
       isGenerated: settings.source === 'random',
       accept: (outcome) => {

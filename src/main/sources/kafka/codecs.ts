@@ -1,6 +1,5 @@
-// kafkajs brings only gzip.
+import { gunzipSync } from 'node:zlib';
 import { decompressSnappy, decompressZstd } from 'hyparquet-compressors';
-import kafkajs from 'kafkajs';
 import { decompress as decompressLz4 } from 'lz4js';
 import { asBuffer } from '../../engine/store/batch';
 
@@ -28,12 +27,13 @@ export function unsnappy(packed: Buffer): Uint8Array {
   return Buffer.concat(blocks);
 }
 
-export function registerCodecs(): void {
-  const { CompressionCodecs: codecs, CompressionTypes: types } = kafkajs;
-  const codec = (unpack: (packed: Buffer) => Uint8Array) => (): object => ({
-    decompress: (packed: Buffer): Buffer => asBuffer(unpack(packed)),
-  });
-  codecs[types.Snappy] = codec(unsnappy);
-  codecs[types.LZ4] = codec((packed) => decompressLz4(packed));
-  codecs[types.ZSTD] = codec((packed) => decompressZstd(packed));
-}
+/** In the order of their numbers. */
+const CODECS: ((packed: Buffer) => Uint8Array)[] = [
+  (plain) => plain,
+  gunzipSync,
+  unsnappy,
+  decompressLz4,
+  decompressZstd,
+];
+
+export const unpack = (codec: number, packed: Buffer): Buffer => asBuffer(CODECS[codec](packed));

@@ -1,73 +1,132 @@
+import { crc32 } from 'node:zlib';
 import type { Range } from '../../../shared/ranges';
-import { recordsOf, type Records } from '../stream/records';
+import type { Records } from '../stream/records';
+import { unpack } from './codecs';
+import { tooOld, type RawPartition } from './fetch-reply';
 
-/** These two are kafkajs's decoding of a fetch, which it gives no type. */
-export interface RawMessage {
-  offset: string;
-  value: Buffer | null;
-  isControlRecord?: boolean;
-  batchContext?: { producerId: string; inTransaction: boolean; firstOffset: string; lastOffsetDelta: number };
-}
+/** Where a record batch has its fields. */
+const AT = {
+  length: 8,
+  counted: 12,
+  magic: 16,
+  flags: 22,
+  lastDelta: 23,
+  producer: 43,
+  count: 57,
+  records: 61,
+};
+const MAGIC = 2;
+const [CODEC, IN_TRANSACTION, CONTROL] = [0x07, 0x10, 0x20];
+/** Batches are unpacked no further ahead than this. */
+const PIECE_BYTES = 2 ** 20;
 
-export interface RawPartition {
-  partition: number;
-  highWatermark: string;
-  lastStableOffset?: string;
-  abortedTransactions?: { producerId: string; firstOffset: string }[];
-  messages: RawMessage[];
-}
+/** A message's offset, and the checksum of its value. */
+export type Mark = [offset: number, checksum: number];
 
 export interface Fetched {
   records: Records;
   /** Of each record. */
   offsets: number[];
   tombstones: number;
-  /** The offset to fetch next, and the one after the last that can be read now. */
+  /** The offset to fetch next. */
   next: number;
-  end: number;
 }
 
-/** The committed messages from `fetchedAt` on that lie in the wanted range. A broker sends whole batches, aborted ones too. */
-export function readPartition(raw: RawPartition, fetchedAt: number, [first, to]: Range): Fetched {
-  const from = Math.max(fetchedAt, first);
-  const aborts = (raw.abortedTransactions ?? []).toSorted(
-    (a, b) => Number(b.firstOffset) - Number(a.firstOffset),
-  );
-  const aborting = new Set<string>();
-  const values: Buffer[] = [];
-  const offsets: number[] = [];
-  let tombstones = 0;
-  for (const message of raw.messages) {
-    const offset = Number(message.offset);
-    const { producerId = '', inTransaction = false } = message.batchContext ?? {};
-    while (aborts.length > 0 && offset >= Number(aborts[aborts.length - 1].firstOffset))
-      aborting.add(aborts.pop()?.producerId ?? '');
-    if (message.isControlRecord) aborting.delete(producerId);
-    if (
-      message.isControlRecord ||
-      offset < from ||
-      offset > to ||
-      (inTransaction && aborting.has(producerId))
-    )
-      continue;
-    if (message.value?.length) {
-      values.push(message.value);
-      offsets.push(offset);
-    } else {
-      tombstones++;
-    }
+export function markOf({ records: { bytes, ends }, offsets }: Fetched, index: number): Mark {
+  return [offsets[index], crc32(bytes.subarray(ends[index - 1] ?? 0, ends[index]))];
+}
+
+/**
+ * The committed messages from `fetchedAt` on that lie in the wanted range. A broker sends whole batches, aborted ones
+ * too. It overwrites them.
+ */
+export function* readPartition(
+  { batches, aborted }: Pick<RawPartition, 'batches' | 'aborted'>,
+  fetchedAt: number,
+  [first, to]: Range,
+): Generator<Fetched> {
+  const wanted: Range = [Math.max(fetchedAt, first), to];
+  const aborts = aborted.toSorted((a, b) => b.firstOffset - a.firstOffset);
+  const aborting = new Set<bigint | undefined>();
+  let values = new Values(wanted);
+  let [given, next] = [fetchedAt, fetchedAt];
+  for (const batch of wholeBatches(batches)) {
+    const base = Number(batch.readBigInt64BE());
+    // Compaction may have taken the last messages of a batch, or all of them.
+    const last = base + batch.readInt32BE(AT.lastDelta);
+    const [flags, producer] = [batch[AT.flags], batch.readBigInt64BE(AT.producer)];
+    const count = batch.readInt32BE(AT.count);
+    while (aborts.length > 0 && aborts[aborts.length - 1].firstOffset <= last)
+      aborting.add(aborts.pop()?.producer);
+    if (flags & CONTROL) aborting.delete(producer);
+    else if (count > 0 && !(flags & IN_TRANSACTION && aborting.has(producer)))
+      values.add(unpack(flags & CODEC, batch.subarray(AT.records)), count, base);
+    next = Math.max(next, Math.min(last, to) + 1);
+    if (values.size < PIECE_BYTES) continue;
+    yield values.finish((given = next));
+    values = new Values(wanted);
   }
-  const last = raw.messages.at(-1);
-  // Compaction may have taken the last messages of a batch.
-  const reached = last?.batchContext
-    ? Number(last.batchContext.firstOffset) + last.batchContext.lastOffsetDelta
-    : Number(last?.offset ?? -1);
-  const stable = Number(raw.lastStableOffset ?? -1);
-  return {
-    records: recordsOf(values),
-    offsets,
-    tombstones,
-    next: Math.max(fetchedAt, Math.min(reached, to) + 1),
-    end: stable < 0 ? Number(raw.highWatermark) : stable,
-  };
+  if (next > given) yield values.finish(next);
+}
+
+function* wholeBatches(bytes: Buffer): Generator<Buffer> {
+  for (let start = 0; start + AT.magic < bytes.length;) {
+    const end = start + AT.counted + bytes.readUInt32BE(start + AT.length);
+    if (end > bytes.length) return;
+    if (bytes[start + AT.magic] !== MAGIC) throw tooOld();
+    yield bytes.subarray(start, (start = end));
+  }
+}
+
+/** Gathers the values of messages, making no object for any. */
+class Values {
+  size = 0;
+  private readonly parts: Buffer[] = [];
+  private readonly ends: number[] = [];
+  private readonly offsets: number[] = [];
+  private tombstones = 0;
+  private at = 0;
+
+  constructor(private readonly wanted: Range) {}
+
+  /** Moves the values to the start of `bytes`, over what lies between them. */
+  add(bytes: Buffer, count: number, base: number): void {
+    const [from, to] = this.wanted;
+    let kept = 0;
+    this.at = 0;
+    for (let left = count; left > 0; left--) {
+      const end = this.varint(bytes) + this.at;
+      this.at++; // Attributes
+      this.varint(bytes); // The time
+      const offset = base + this.varint(bytes);
+      this.at = Math.max(0, this.varint(bytes)) + this.at; // The key
+      const length = Math.max(0, this.varint(bytes));
+      if (!(this.at + length <= end && end <= bytes.length))
+        throw new Error(`Kafka: the batch at offset ${base} is damaged.`);
+      const isWanted = offset >= from && offset <= to;
+      if (isWanted && length === 0) this.tombstones++;
+      else if (isWanted) {
+        bytes.copyWithin(kept, this.at, this.at + length);
+        this.ends.push(this.size + (kept += length));
+        this.offsets.push(offset);
+      }
+      this.at = end;
+    }
+    this.parts.push(bytes.subarray(0, kept));
+    this.size += kept;
+  }
+
+  finish(next: number): Fetched {
+    const { parts, ends, offsets, tombstones } = this;
+    const bytes = parts.length === 1 ? parts[0] : Buffer.concat(parts);
+    return { records: { bytes, ends: new Uint32Array(ends) }, offsets, tombstones, next };
+  }
+
+  /** In zigzag coding. Only times pass 32 bits, and they are not used. */
+  private varint(bytes: Buffer): number {
+    let value = 0;
+    for (let shift = 0, byte = 0x80; byte >= 0x80; shift += 7)
+      value |= ((byte = bytes[this.at++]) & 0x7f) << shift;
+    return (value >>> 1) ^ -(value & 1);
+  }
 }

@@ -1,11 +1,10 @@
-import kafkajs, { type Cluster, type KafkaConfig } from 'kafkajs';
+import type { Cluster, KafkaConfig } from 'kafkajs';
 import { reasonOf, WakelineError } from '../../../shared/errors';
-import { registerCodecs } from './codecs';
-import type { RawPartition } from './fetched';
+import type { FetchReply, RawPartition } from './fetch-reply';
+import { kafkajs } from './kafkajs';
 
 const CONNECT_MS = 10_000;
 const FETCH_WAIT_MS = 250;
-/** kafkajs makes several objects a message. In a larger fetch they grow old, which is costly to collect. */
 const FETCH_BYTES = 2 ** 20;
 const REFUSALS =
   /^(KafkaJSSASLAuthenticationError|\w+_(AUTHORIZATION|AUTHENTICATION)_FAILED|UNSUPPORTED_SASL_MECHANISM|ILLEGAL_SASL_STATE)$/;
@@ -57,7 +56,6 @@ export class Topic {
     private readonly name: string,
     private readonly signal: AbortSignal,
   ) {
-    registerCodecs();
     this.cluster = clusterOf(connection);
   }
 
@@ -107,7 +105,7 @@ export class Topic {
         maxBytes: FETCH_BYTES,
         topics: [{ topic: this.name, partitions }],
       };
-      const { responses } = (await broker.fetch(request)) as { responses: { partitions: RawPartition[] }[] };
+      const { responses } = (await broker.fetch(request)) as unknown as FetchReply;
       return responses.flatMap((response) => response.partitions);
     });
   }
@@ -136,6 +134,7 @@ export class Topic {
   }
 
   private explain(error: unknown): Error {
+    if (error instanceof WakelineError) return error;
     if (error instanceof Error && error.cause instanceof Error) return this.explain(error.cause);
     const { type, name } = error as { type?: string; name?: string };
     if (type === 'OFFSET_OUT_OF_RANGE') return new OffsetOutOfRange(`Kafka: ${reasonOf(error)}`);

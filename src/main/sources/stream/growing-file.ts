@@ -5,6 +5,7 @@ import { byAge, siblingsOf, type Sibling } from './rotations';
 export const MAX_LINE_BYTES = 4 * 2 ** 20;
 /** A writer may go on with the old file for a moment after the new one has its first line. */
 const QUIET_POLLS = 2;
+const CLOSING_BRACE = 0x7d;
 
 export interface FilePlace {
   inode: string;
@@ -34,6 +35,17 @@ const startOf = (inode: string, modified: number): FilePlace => ({
   lines: 0,
   modified,
 });
+
+/** Nothing can be added to a whole JSON object, so it need not wait for its line end. */
+function endsInObject(bytes: Buffer, newline: number): boolean {
+  if (bytes.at(-1) !== CLOSING_BRACE) return false;
+  try {
+    JSON.parse(bytes.toString('utf8', bytes.lastIndexOf(newline) + 1).trim());
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** Reads what is written to a path, through rotation by renaming or by copying and truncating. */
 export class GrowingFile {
@@ -115,7 +127,13 @@ export class GrowingFile {
       return advance(bytes.indexOf(newline) + 1 || bytes.length, NO_RECORDS, !bytes.includes(newline));
     // A writer that does not append leaves a hole where the truncated part was.
     if (bytes[0] === 0) return advance(Math.max(0, bytes.findIndex(Boolean)) || bytes.length, NO_RECORDS);
-    const records = cutLines(bytes, isComplete && !isFull, separators, newline);
+    const mayBeJson = !separators || (from.offset === 0 && /^\s*{/.test(bytes.toString('utf8', 0, 16)));
+    const records = cutLines(
+      bytes,
+      !isFull && (isComplete || (mayBeJson && endsInObject(bytes, newline))),
+      separators,
+      newline,
+    );
     if (records.ends.length > 0) return advance(records.bytes.length, records);
     return isFull ? { ...advance(bytes.length, NO_RECORDS, true), overlong: bytes } : undefined;
   }

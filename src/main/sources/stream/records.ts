@@ -18,19 +18,11 @@ export function recordAt({ bytes, ends }: Records, index: number): Buffer {
   return asBuffer(bytes).subarray(ends[index - 1] ?? 0, ends[index]);
 }
 
-export function recordsOf(messages: Buffer[]): Records {
-  const bytes = new Uint8Array(messages.reduce((sum, { length }) => sum + length, 0));
-  const ends = new Uint32Array(messages.length);
-  for (let at = 0, end = 0; at < messages.length; at++) {
-    bytes.set(messages[at], end);
-    ends[at] = end += messages[at].length;
-  }
-  return { bytes, ends };
-}
+export const sizeOf = (parts: Records[]): number => parts.reduce((sum, { bytes }) => sum + bytes.length, 0);
 
 /** A copy in memory of its own, which can be handed to a worker. */
 export function joinRecords(parts: Records[]): Records {
-  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.bytes.length, 0));
+  const bytes = Buffer.allocUnsafeSlow(sizeOf(parts));
   const ends = new Uint32Array(parts.reduce((sum, part) => sum + part.ends.length, 0));
   let [start, count] = [0, 0];
   for (const part of parts) {
@@ -41,21 +33,29 @@ export function joinRecords(parts: Records[]): Records {
   return { bytes, ends };
 }
 
-/** Parts of about equal size, none much over `mostBytes`, each with the index of its first record. */
-export function* splitRecords(
-  { bytes, ends }: Records,
-  mostBytes: number,
-): Generator<{ records: Records; first: number }> {
-  const size = bytes.length / Math.ceil(bytes.length / mostBytes);
-  for (let first = 0, last = 0; first < ends.length; first = ++last) {
-    const start = ends[first - 1] ?? 0;
-    while (last < ends.length - 1 && !(ends[last] - start >= size)) last++;
-    const part = {
-      bytes: bytes.subarray(start, ends[last]),
-      ends: ends.subarray(first, last + 1).map((end) => end - start),
-    };
-    yield { records: part, first };
+/** At most `count` copies of about equal size, each with the index of its first record. */
+export function* splitRecords(all: Records[], count: number): Generator<{ records: Records; first: number }> {
+  const size = sizeOf(all) / count;
+  const part: Records[] = [];
+  let [first, room] = [0, size];
+  for (const { bytes, ends } of all) {
+    for (let from = 0, last = 0; from < ends.length; from = ++last) {
+      const start = ends[from - 1] ?? 0;
+      while (last < ends.length - 1 && ends[last] - start < room) last++;
+      const own = ends.subarray(from, last + 1);
+      part.push({
+        bytes: bytes.subarray(start, ends[last]),
+        ends: start ? own.map((end) => end - start) : own,
+      });
+      room -= ends[last] - start;
+      if (room > 0) continue;
+      const records = joinRecords(part.splice(0));
+      const at = first;
+      [first, room] = [first + records.ends.length, size];
+      yield { records, first: at };
+    }
   }
+  if (part.length > 0) yield { records: joinRecords(part), first };
 }
 
 /**
@@ -76,7 +76,7 @@ export function cutLines(bytes: Buffer, isComplete: boolean, separators = '', ne
     if (end === 0 && !isComplete) break;
     ends.push((start = end || bytes.length));
   }
-  return { bytes: bytes.subarray(0, ends.at(-1) ?? 0), ends: Uint32Array.from(ends) };
+  return { bytes: bytes.subarray(0, ends.at(-1) ?? 0), ends: new Uint32Array(ends) };
 }
 
 /** 0 if the row is still being written. One with a stray quote ends with its first line. */

@@ -1,0 +1,32 @@
+// kafkajs, with two of its inner parts replaced. It is no longer released, so they stay where they are.
+import { createRequire } from 'node:module';
+import { decodeFetch } from './fetch-reply';
+
+export { default as kafkajs } from 'kafkajs';
+
+interface RequestQueue {
+  pending: unknown[];
+  scheduleCheckPendingRequests: (this: RequestQueue) => void;
+}
+
+interface FetchApi {
+  protocol: (chosen: { version: number }) => (request: unknown) => { response: object };
+}
+
+const load = createRequire(import.meta.url);
+
+// With nothing pending, its check would schedule itself every millisecond.
+const { prototype: queue } = load('kafkajs/src/network/requestQueue') as { prototype: RequestQueue };
+const { scheduleCheckPendingRequests: schedule } = queue;
+queue.scheduleCheckPendingRequests = function () {
+  if (this.pending.length > 0) schedule.call(this);
+};
+
+// Its decoder makes a dozen objects a message, and hides the batches that compaction has emptied.
+const fetchApi = load('kafkajs/src/protocol/requests/fetch') as FetchApi;
+const { protocol } = fetchApi;
+fetchApi.protocol = (chosen) => (request) => {
+  const call = protocol(chosen)(request);
+  const decode = (reply: Buffer): object => decodeFetch(reply, chosen.version);
+  return { ...call, response: { ...call.response, decode } };
+};
