@@ -6,7 +6,7 @@ import { chainModel } from '../engine/model/run';
 import { MODEL_RUN } from '../support/store';
 import { newFolder, S3 } from './support';
 
-const run = { ...MODEL_RUN, numRuns: Number(process.env.WAKELINE_RUNS ?? 4) };
+const run = { ...MODEL_RUN, numRuns: Number(process.env.WAKELINE_RUNS ?? 24) };
 
 test.skipIf(!S3)(
   'a chain in a bucket gives the answers of a naive scan, in both stores',
@@ -18,4 +18,12 @@ test.skipIf(!S3)(
   900_000,
 );
 
-test.skipIf(!S3)('so does a log', () => fc.assert(logModel(6, { newFolder }), run), 900_000);
+test.skipIf(!S3)(
+  'so does a log',
+  async () => {
+    const reached = new Set<string>();
+    await fc.assert(logModel(6, reached, { newFolder }), run);
+    expect(reached).toContain('in the bucket alone');
+  },
+  900_000,
+);

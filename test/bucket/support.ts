@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, request as forward } from 'node:http';
+import { createServer, request as forward, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { ListObjectsV2Command } from '@aws-sdk/client-s3';
 import { inject } from 'vitest';
@@ -37,7 +37,7 @@ export async function startProxy() {
   const proxy = {
     endpoint: '',
     seen: [] as Seen[],
-    fault: (_: Seen): Fault | undefined => undefined,
+    fault: (() => undefined) as (seen: Seen) => Fault | undefined,
     close: () => (server.closeAllConnections(), server.close()),
   };
   const server = createServer((request, response) => {
@@ -54,14 +54,15 @@ export async function startProxy() {
     if (fault === '503' || fault === 'lose') {
       return void request.resume().on('end', () => response.writeHead(fault === '503' ? 503 : 200).end());
     }
-    const upstream = forward(`${S3}${url}`, { method, headers }, async (reply) => {
+    const relay = async (reply: IncomingMessage) => {
       const body = Buffer.concat(await reply.toArray());
       seen.bytes = body.length;
       if (fault === 'flip') body[body.length >> 1] ^= 1;
       response.writeHead(reply.statusCode!, reply.headers);
       if (fault === 'cut') response.write(body.subarray(0, body.length >> 1), () => response.destroy());
       else response.end(body);
-    });
+    };
+    const upstream = forward(`${S3}${url}`, { method, headers }, (reply) => void relay(reply));
     request.pipe(upstream.on('error', () => response.destroy()));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

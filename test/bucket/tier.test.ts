@@ -312,8 +312,12 @@ describe.skipIf(!S3)('a dataset in a bucket', () => {
       const path = join(store.directory, 'data', localSegments()[0]);
       writeFileSync(path, readFileSync(path).fill(7, 0, 3000));
       store.host.engine.storage.resize(1e6, 1e9);
-      if (finder === 'a query') await expect(ids('')).rejects.toThrow('will be fetched again');
-      else await store.call('offload', { dataset, bucket: null });
+      const finding = finder === 'a query' ? ids('') : store.call('offload', { dataset, bucket: null });
+      const said = await finding.then(
+        () => '',
+        ({ message }) => message,
+      );
+      expect(said.includes('will be fetched again')).toBe(finder === 'a query');
       expect(await ids('')).toEqual(expected);
     },
   );

@@ -8,7 +8,9 @@ import * as naive from './log-model/naive';
 import { importer, logModel, someFile, someLog } from './log-model/run';
 
 test('every answer on a log equals a naive scan, whatever came late, overlapped, aged or was undone', async () => {
-  await fc.assert(logModel(14), MODEL_RUN);
+  const reached = new Set<string>();
+  await fc.assert(logModel(14, reached), MODEL_RUN);
+  expect(reached).toContain('partly hidden');
 }, 600_000);
 
 test('with the raw log off, counters equal those of the events that came in order', async () => {

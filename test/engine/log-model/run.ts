@@ -90,7 +90,7 @@ async function retain(store: TestStore, log: naive.NaiveLog, at: number) {
   if (droppedEvents > 0) log.keepOnly(kept);
 }
 
-export function logModel(mostSteps: number, tier?: Tier) {
+export function logModel(mostSteps: number, reached: Set<string>, tier?: Tier) {
   const steps = fc.array(fc.tuple(someAction, inputs.someQuery), {
     minLength: 1,
     maxLength: mostSteps,
@@ -129,7 +129,12 @@ export function logModel(mostSteps: number, tier?: Tier) {
             await store.call('undo', { dataset });
           }
           const setting = { origin, zone: log.zone };
-          for (const answering of await mixed.settle()) {
+          const stores = await mixed.settle();
+          for (const { entry, isLocal } of store.host.engine.dataset(dataset).version.segments) {
+            if (entry.hidden.length > 0) reached.add('partly hidden');
+            if (!isLocal) reached.add('in the bucket alone');
+          }
+          for (const answering of stores) {
             for (const each of [query, inputs.EVERYTHING])
               await expectSameAnswers(
                 answering,

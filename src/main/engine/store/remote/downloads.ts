@@ -152,7 +152,7 @@ export class Downloads {
 }
 
 function transferOf(meter: Meter | undefined, signal: AbortSignal | undefined): Transfer {
-  return { signal, onRequest: () => void (meter && meter.requests++) };
+  return { signal, onRequest: meter && (() => meter.requests++) };
 }
 
 function untilAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
