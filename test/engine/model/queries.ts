@@ -35,6 +35,7 @@ const someTerm = fc.oneof(
     .constantFrom('Transfer', 'Deposit', 'Swap', '0xabababab', '(anonymous)')
     .map((label) => query(`type:"${label}"`, (e) => e.label === label)),
   fc.constant(query('deposit', (e) => e.label === 'Deposit')),
+  fc.constantFrom('logIndex', 'block', 'txIndex').map((field) => query(`has:${field}`, () => true)),
   fc.constant(query('has:time', (e) => e.time !== null)),
   fc.constant(query('has:address', (e) => e.address !== null)),
   fc.constant(query('data:0x01*', (e) => !!e.data?.startsWith('0x01'))),

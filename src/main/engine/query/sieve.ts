@@ -15,21 +15,28 @@ const keepNone: Sieve = () => NO_ROWS;
 export function sieveFor(predicate: Predicate, segment: Segment, table = eventTable(segment.schema)): Sieve {
   if (predicate.op === 'computed') return predicate.sieve(segment);
   if (predicate.op === 'not') {
-    const sieve = sieveFor(predicate.operand, segment, table);
+    const { operand } = predicate;
+    const column =
+      'ref' in operand ? segment.open().column(operand.ref.table, operand.ref.column) : undefined;
+    if ('ref' in operand && column?.type === 'coded')
+      return lazily(() => sieveForColumn(operand, segment.open(), table, true));
+    const sieve = sieveFor(operand, segment, table);
     return (rows) => without(rows, sieve(rows));
   }
-  if (predicate.op !== 'and' && predicate.op !== 'or') {
-    // Setting one up reads a dictionary, and an earlier test may leave it no row.
-    let sieve: Sieve | undefined;
-    return (rows) =>
-      rows.length === 0 ? rows : (sieve ??= sieveForColumn(predicate, segment.open(), table))(rows);
-  }
+  if (predicate.op !== 'and' && predicate.op !== 'or')
+    return lazily(() => sieveForColumn(predicate, segment.open(), table));
   const sieves = predicate.operands.map((operand) => sieveFor(operand, segment, table));
   if (predicate.op === 'and') return (rows) => sieves.reduce((kept, sieve) => sieve(kept), rows);
   return (rows) => {
     const unmatched = sieves.reduce((rest, sieve) => without(rest, sieve(rest)), rows);
     return without(rows, unmatched);
   };
+}
+
+/** Setting one up reads a dictionary, and an earlier test may leave it no row. */
+function lazily(setUp: () => Sieve): Sieve {
+  let sieve: Sieve | undefined;
+  return (rows) => (rows.length === 0 ? rows : (sieve ??= setUp())(rows));
 }
 
 export function without(rows: Uint32Array, subset: Uint32Array): Uint32Array {
@@ -42,7 +49,8 @@ export function without(rows: Uint32Array, subset: Uint32Array): Uint32Array {
   return rest;
 }
 
-function sieveForColumn(test: ColumnTest, reader: SegmentReader, table: number): Sieve {
+/** Only a test of a column with a dictionary can be `negated`. */
+function sieveForColumn(test: ColumnTest, reader: SegmentReader, table: number, negated = false): Sieve {
   const column = reader.column(test.ref.table, test.ref.column);
   const holders = (rows: Uint32Array): Uint32Array => reader.ancestors(table, rows, test.ref.table);
   switch (column.type) {
@@ -54,7 +62,9 @@ function sieveForColumn(test: ColumnTest, reader: SegmentReader, table: number):
     }
     case 'coded': {
       const accepted = acceptedCodes(test, column.dictionary);
-      return accepted ? (rows) => keepCodes(rows, column.codes.gather(holders(rows)), accepted) : keepNone;
+      if (!accepted) return negated ? (rows) => rows : keepNone;
+      if (negated) for (let code = 0; code < accepted.length; code++) accepted[code] ^= 1;
+      return (rows) => keepCodes(rows, column.codes.gather(holders(rows)), accepted);
     }
     case 'bytes': {
       const passes = valueTest(test);

@@ -61,6 +61,7 @@ export interface Schema {
 }
 
 export function columnOf({ columns }: TableSchema, name: string): ColumnSchema {
+  if (name === KEY) return { type: 'number' };
   return columns[name] ?? { type: 'bytes', dictionary: name, index: 'term' };
 }
 
