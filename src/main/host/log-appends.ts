@@ -11,7 +11,7 @@ import { Workshop } from '../engine/workshop';
 import type { LogRows } from '../kinds/log/log-rows';
 import { joinRows } from '../sources/log/join-rows';
 import { parseRecords, type Fault, type Outcome, type StreamReading } from '../sources/stream/parse-records';
-import { joinRecords, sizeOf, splitRecords, type Records } from '../sources/stream/records';
+import { joinRecords, release, sizeOf, splitRecords, type Records } from '../sources/stream/records';
 import { stageLogRows, uniteColumns, type StagedRows } from './log-staging';
 import type { Tasks } from './tasks';
 
@@ -24,6 +24,7 @@ const LEAST_PART_BYTES = 384 * 1024;
 const NEVER = new AbortController().signal;
 
 export interface Append {
+  /** They share their memory with nothing else, for it is released in the end. */
   records: Records[];
   reading: StreamReading;
   /** Throws to refuse all of the events. Otherwise returns the sources' positions to store with them. */
@@ -100,6 +101,7 @@ class Queue {
           (error: unknown) => appends.forEach((append) => append.reject(error)),
         )
         .finally(() => {
+          for (const { bytes } of appends.flatMap(({ records }) => records)) release(bytes);
           this.rounds--;
           this.advance();
         });
@@ -218,19 +220,18 @@ class Round {
       for (const name of rows.attributes.keys()) this.known.add(name);
       return [{ rows, outcome, firstSequence: this.take(rows.length) }];
     }
-    const tasks = Array.from(
-      splitRecords(records, this.countParts(sizeOf(records))),
-      async (part): Promise<Part> => {
-        const own = part.records;
-        const input = { records: own, reading, known, firstSequence: this.take(own.bytes.length) };
+    const { workshop } = this;
+    const bytes = sizeOf(records);
+    let firstSequence = this.take(bytes);
+    return this.engine.scheduler.foreground(() =>
+      workshop.each(splitRecords(records, this.countParts(bytes)), NEVER, async ({ records: own, first }) => {
+        const input = { records: own, reading, known, firstSequence };
         const transfer = [own.bytes.buffer, own.ends.buffer] as ArrayBuffer[];
-        const { staged, outcome } = await this.workshop.run('stageRecords', input, transfer);
-        return { staged, outcome: shifted(outcome, part.first) };
-      },
+        firstSequence += own.bytes.length;
+        const { staged, outcome } = await workshop.run('stageRecords', input, transfer);
+        return { staged, outcome: shifted(outcome, first) };
+      }),
     );
-    // None may still be writing to scratch when it is deleted.
-    await this.engine.scheduler.foreground(() => Promise.allSettled(tasks));
-    return Promise.all(tasks);
   }
 
   /** Such that no worker is left waiting for another. */

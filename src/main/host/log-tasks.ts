@@ -5,7 +5,7 @@ import type { Mapping } from '../sources/log/mapping';
 import type { Reading, TimeRole } from '../sources/log/parse-chunk';
 import type { Fit } from '../sources/log/time-formats';
 import type { Outcome, StreamReading } from '../sources/stream/parse-records';
-import type { Records } from '../sources/stream/records';
+import { release, type Records } from '../sources/stream/records';
 import { stageLogRows, type StagedRows } from './log-staging';
 
 export const logTasks = {
@@ -33,6 +33,7 @@ export const logTasks = {
   ): Promise<{ staged: StagedRows; outcome: Outcome }> {
     const { parseRecords } = await import('../sources/stream/parse-records');
     const { rows, outcome } = parseRecords(records, reading, known);
+    release(records.bytes);
     return { staged: await stageLogRows(workspace, rows, firstSequence), outcome };
   },
 

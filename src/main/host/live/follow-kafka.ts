@@ -4,7 +4,7 @@ import type { OffsetGap } from '../../../shared/sources';
 import type { Engine } from '../../engine/engine';
 import { markOf, readPartition, type Mark } from '../../sources/kafka/fetched';
 import { OffsetOutOfRange, Topic, type Connection, type Partition } from '../../sources/kafka/topic';
-import { NO_RECORDS } from '../../sources/stream/records';
+import { NO_RECORDS, release } from '../../sources/stream/records';
 import { kafkaAddress } from './address';
 import type { FollowContext, Follower, SourceSettings } from './follower';
 import { LogStream, positionsOf, type Piece, type Position } from './log-stream';
@@ -197,7 +197,8 @@ class TopicReader {
           .filter(({ id }) => offsets[id] <= last)
           .map(({ id }): [number, number] => [id, offsets[id]]);
         if (wanted.length === 0) return;
-        for (const raw of await this.topic.fetch(leader, wanted)) {
+        const reply = await this.topic.fetch(leader, wanted);
+        for (const raw of reply) {
           const id = raw.partition;
           for (const partition of own) if (partition.id === id) partition.end = raw.end;
           for (const fetched of readPartition(raw, offsets[id], [this.context.settings.from ?? 0, last])) {
@@ -207,6 +208,7 @@ class TopicReader {
             await this.push({ ...rest, where: (index) => `partition ${id}, offset ${read[index]}` });
           }
         }
+        for (const { batches } of reply) release(batches);
         if (this.lag === 0) await this.stream.caughtUp();
         this.report();
       }

@@ -118,8 +118,12 @@ class Values {
 
   finish(next: number): Fetched {
     const { parts, ends, offsets, tombstones } = this;
-    const bytes = parts.length === 1 ? parts[0] : Buffer.concat(parts);
-    return { records: { bytes, ends: new Uint32Array(ends) }, offsets, tombstones, next };
+    return {
+      records: { bytes: Buffer.concat(parts), ends: new Uint32Array(ends) },
+      offsets,
+      tombstones,
+      next,
+    };
   }
 
   /** In zigzag coding. Only times pass 32 bits, and they are not used. */

@@ -1,5 +1,6 @@
-// kafkajs, with two of its inner parts replaced. It is no longer released, so they stay where they are.
+// kafkajs, with three of its inner parts replaced. It is no longer released, so they stay where they are.
 import { createRequire } from 'node:module';
+import { release } from '../stream/records';
 import { decodeFetch } from './fetch-reply';
 
 export { default as kafkajs } from 'kafkajs';
@@ -7,6 +8,12 @@ export { default as kafkajs } from 'kafkajs';
 interface RequestQueue {
   pending: unknown[];
   scheduleCheckPendingRequests: (this: RequestQueue) => void;
+}
+
+interface Connection {
+  chunks: Buffer[];
+  bytesBuffered: number;
+  processData: (this: Connection, chunk: Buffer) => void;
 }
 
 interface FetchApi {
@@ -20,6 +27,17 @@ const { prototype: queue } = load('kafkajs/src/network/requestQueue') as { proto
 const { scheduleCheckPendingRequests: schedule } = queue;
 queue.scheduleCheckPendingRequests = function () {
   if (this.pending.length > 0) schedule.call(this);
+};
+
+// It would hold on to each reply until the next, and leave the chunks that it was joined from to the collector.
+const { prototype: connection } = load('kafkajs/src/network/connection') as { prototype: Connection };
+const { processData } = connection;
+connection.processData = function (chunk) {
+  const { chunks } = this;
+  processData.call(this, chunk);
+  if (this.bytesBuffered > 0) return;
+  this.chunks = [];
+  if (chunks.length > 1) chunks.forEach(release);
 };
 
 // Its decoder makes a dozen objects a message, and hides the batches that compaction has emptied.
