@@ -269,6 +269,64 @@ test('a day has 25 hours when the clocks go back', async () => {
   expect(slots.slice(2, 4)).toEqual(['2024-10-27 02:00 +02:00: 1', '2024-10-27 02:00 +01:00: 2']);
 });
 
+test('the last instant of a day stays in that day', async () => {
+  const lines = ['c,A,2024-01-01T00:00:00Z', 'c,B,2024-01-09T23:59:59.9999999Z'];
+  const dataset = 'late';
+  await store.call('import', {
+    dataset,
+    paths: [store.textFile(['case,activity,time', ...lines].join('\n'))],
+  });
+  const { slots } = await store.call('timeline', { dataset, relation: { from: 'A', to: 'B' } });
+  expect(slots.at(-1)).toMatchObject({ name: '2024-01-09', count: 1 });
+  expect((await store.call('relationDays', { dataset })).days).toMatchObject([{ day: '2024-01-09' }]);
+});
+
+describe('where a period has thousands of events', () => {
+  let large: TestStore;
+  beforeAll(async () => void (large = await TestStore.open()));
+  afterAll(() => large.remove());
+  const START = secondsOf('2024-10-25T22:00Z');
+
+  async function expectCounted(dataset: string, query: string, seconds: number[], zone = 'UTC') {
+    for (const [unit, format] of [
+      ['day', 'yyyy-MM-dd'],
+      ['hour', 'yyyy-MM-dd HHZZ'],
+    ] as const) {
+      const { slots } = await large.call('timeline', { dataset, query, unit });
+      const expected = countBy(
+        seconds.toSorted((a, b) => a - b),
+        (each) => DateTime.fromSeconds(each, { zone }).toFormat(format),
+      );
+      expect(slots.map(({ count }) => count).filter(Boolean)).toEqual([...expected.values()]);
+    }
+  }
+
+  test.each([
+    ['rising', (block: number) => START + block * HOUR],
+    ['unordered', (block: number) => START + (block === 5 ? 60 : block) * HOUR],
+  ])('a chain with %s times has each counted in its own', async (dataset, timeOf) => {
+    const blocks = times(73, (block) => ({
+      block: header(block, { timestamp: timeOf(block) }),
+      logs: times(60, (index) => log(block, index, { address: address(index % 6) })),
+    }));
+    await large.import(dataset, blocks);
+    const selected = times(73, (block) => times(50, () => timeOf(block))).flat();
+    await expectCounted(dataset, `-address:${address(0)}`, selected);
+  });
+
+  test('so has a log', async () => {
+    const rows = times(4000, (id) => ({
+      case: `c${id % 7}`,
+      activity: 'A',
+      time: isoOf(START + id * 3 - HOUR),
+    }));
+    const zone = 'Europe/Berlin';
+    await large.import('log', rows, { zone });
+    const selected = rows.filter((row) => row.case !== 'c1').map(({ time }) => secondsOf(time));
+    await expectCounted('log', '-case:c1', selected, zone);
+  });
+});
+
 test('counters alone give days, a relation, types and what changed, and say why not more', async () => {
   const rows = [at('2024-01-01T10:00Z'), at('2024-01-02T10:00Z', 'B'), at('2024-01-02T11:00Z', 'B')];
   const dataset = await importLog(rows, { keepEvents: false });

@@ -38,8 +38,15 @@ export function timesOf(segment: Segment, rows: Uint32Array): Float64Array {
   const nanos = numbersOf(segment, rows, segment.schema.nanos);
   if (seconds && !nanos) return seconds;
   const times = borrow(Float64Array, rows.length);
-  for (let i = 0; i < rows.length; i++) times[i] = seconds && nanos ? seconds[i] + nanos[i] / 1e9 : NaN;
+  for (let i = 0; i < rows.length; i++)
+    times[i] = seconds && nanos ? withFraction(seconds[i], nanos[i]) : NaN;
   return times;
+}
+
+/** A double would round 23:59:59.9999999 up into the next day. */
+function withFraction(seconds: number, nanos: number): number {
+  const time = seconds + nanos / 1e9;
+  return time < seconds + 1 ? time : time - (Math.abs(time) * Number.EPSILON) / 2;
 }
 
 export function typesOf(activities: Coded): Pick<CaseBlock, 'types' | 'typeCount' | 'typeOf'> {

@@ -1,8 +1,9 @@
 import { borrow } from '../store/arena';
 import type { Coded } from '../store/batch';
 import type { Segment } from '../store/segment';
-import { numbersOf, typeMapper, typesOf, type CaseBlock } from './case-block';
-import { UNDATED, type DayClock } from './day-clock';
+import { typeMapper, type CaseBlock } from './case-block';
+import type { DayClock } from './day-clock';
+import { dayRuns } from './day-runs';
 import type { PairTable } from './pair-table';
 import { BOUNDARY, CASES, COUNT, SECONDS, TIMED, type Tally } from './tally';
 
@@ -74,27 +75,31 @@ export function countDays(
   tally: Tally,
   clock: DayClock,
 ): void {
-  const idOf = typeMapper(typesOf(activities), (type) => tally.idOf(type));
-  const times = numbersOf(segment, rows, segment.schema.time);
-  const { codes } = activities;
+  const idOf = tally.idsOf(activities);
+  const runAt = dayRuns(segment, rows, clock);
   // Events come in order of time, so a day is counted by code, and reaches the tally once for each type.
   const counts = borrow(Uint32Array, activities.values.valid.length + 1).fill(0);
   const seen = borrow(Uint32Array, counts.length);
-  for (let i = 0; i < rows.length;) {
-    const day = times ? clock(times[i]) : UNDATED;
-    const end = times ? endOfDay(times, i, day, clock) : rows.length;
-    let distinct = 0;
-    for (; i < end; i++) if (counts[codes[i]]++ === 0) seen[distinct++] = codes[i];
-    for (const code of seen.subarray(0, distinct)) {
-      countEvent(tally, idOf(code), day, counts[code]);
-      counts[code] = 0;
+  for (let from = 0; from < rows.length;) {
+    const [day, end] = runAt(from);
+    const distinct = countRun(activities.codes, from, end, counts, seen);
+    for (let at = 0; at < distinct; at++) {
+      countEvent(tally, idOf(seen[at]), day, counts[seen[at]]);
+      counts[seen[at]] = 0;
     }
+    from = end;
   }
 }
 
-/** Where the run of times on `day` that begins at `from` ends. */
-function endOfDay(times: Float64Array, from: number, day: number, clock: DayClock): number {
-  let end = from + 1;
-  while (end < times.length && (times[end] === times[end - 1] || clock(times[end]) === day)) end++;
-  return end;
+/** Returns how many codes it put in `seen`. */
+function countRun(
+  codes: Uint32Array,
+  from: number,
+  end: number,
+  counts: Uint32Array,
+  seen: Uint32Array,
+): number {
+  let distinct = 0;
+  for (let i = from; i < end; i++) if (counts[codes[i]]++ === 0) seen[distinct++] = codes[i];
+  return distinct;
 }

@@ -1,17 +1,28 @@
-// Counts by value in bounded memory. More distinct values than fit are spilled in buckets by fingerprint.
+// Counts by value in bounded memory. More distinct values than fit are spilled in buckets by hash.
 import type { Pace } from '../query/pace';
 import { asBuffer, type BytesColumn } from '../store/batch';
 import { gatherBytes, gatherNumbers } from '../store/batch-kernels';
-import { fingerprint } from '../store/fingerprint';
+import { mix } from '../store/fingerprint';
 import { Shelf, viewAs } from './shelf';
 
 const BUCKET_BITS = 7;
-/** Beside its own bytes: an offset, a fingerprint, counts and slots. */
+/** Beside its own bytes: an offset, a hash, counts and slots. */
 const BYTES_PER_VALUE = 40;
 
 type Counts = Uint32Array | Float64Array;
 
 const viewOf = (data: Buffer): DataView => new DataView(data.buffer, data.byteOffset, data.byteLength);
+
+/** A word at a time, which takes a third as long as the `fingerprint` that is kept on disk. */
+function hashOf(view: DataView, start: number, end: number): number {
+  let hash = end - start;
+  for (; start + 4 <= end; start += 4) {
+    hash = Math.imul(hash ^ view.getInt32(start, true), 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  for (; start < end; start++) hash = Math.imul(hash ^ view.getUint8(start), 0x9e3779b1);
+  return mix(hash);
+}
 
 function enlarged<T extends Int32Array | Uint32Array | Float64Array>(array: T, into: T): T {
   into.set(array);
@@ -43,21 +54,23 @@ export class ValueTable {
   }
 
   /** Adds each value's count to a side. Nulls and counts of 0 are passed over. Returns the sum that it added. */
-  add({ offsets, data, valid }: BytesColumn, counts: Counts, side: number): number {
-    const view = viewOf(data);
+  add(values: BytesColumn, counts: Counts, side: number): number {
+    const { valid } = values;
+    const rowOf = this.rowsOf(values);
     let added = 0;
     for (let at = 0; at < valid.length; at++) {
       if (counts[at] === 0 || !valid[at]) continue;
-      const row = this.rowOf(
-        view,
-        offsets[at],
-        offsets[at + 1],
-        fingerprint(data, offsets[at], offsets[at + 1]),
-      );
+      const row = rowOf(at);
       this.counts[side][row] += counts[at];
       added += counts[at];
     }
     return added;
+  }
+
+  /** From a position in `values` to that value's row, which is added if there is none. */
+  rowsOf({ offsets, data }: BytesColumn): (at: number) => number {
+    const view = viewOf(data);
+    return (at) => this.rowOf(view, offsets[at], offsets[at + 1], hashOf(view, offsets[at], offsets[at + 1]));
   }
 
   private rowOf(source: DataView, start: number, end: number, print: number): number {

@@ -1,4 +1,4 @@
-// Events, or one relation, over time. Days come first, mostly from counters; only a short range is counted again.
+// Events, or one relation, over time. Days come mostly from counters, and hours and minutes from the events.
 import { TIME_UNITS, type Slot, type Timeline, type TimeUnit } from '../../../../shared/charts';
 import { firstWhere, sizeOf, unite, type Range } from '../../../../shared/ranges';
 import { scan } from '../../query/scan';
@@ -40,6 +40,9 @@ interface Cells {
   each(visit: (tick: number, type: number, count: number) => void): void;
 }
 
+const NO_CELLS: Cells = { types: [], each: () => undefined };
+const NO_TIME: Range = [1, 0];
+
 export async function timelineOf(
   analysis: Analysis,
   counters: Counters,
@@ -48,17 +51,8 @@ export async function timelineOf(
   const { version, predicate } = analysis;
   const { zone, log } = version.record;
   const clock = dayClock(zone);
-  let cells = await cellsByDay(analysis, counters, request);
-  let undated = 0;
-  cells.each((day, _, count) => day === UNDATED && (undated += count));
-  const busyDays = busyTicks(cells);
-  if (busyDays.length === 0 || !version.times)
-    return { unit: 'day', units: [], slots: [], series: [], types: 0, undated };
-
-  const whole = overlap(windowOf(predicate, version.schema), version.times);
-  let stretches = daysToShow([clock(whole[0]), clock(whole[1])], busyDays).map(([first, last]) =>
-    overlap(whole, [startOfDay(clock, first), startOfDay(clock, last + 1) - 1]),
-  );
+  const whole = overlap(windowOf(predicate, version.schema), version.times ?? NO_TIME);
+  let stretches = [whole];
   const possible = TIME_UNITS.filter((unit) => !log?.counted || !isWithinDay(unit));
   const slotsIn = (unit: TimeUnit): number => sizeOf(stretches) / UNIT_SECONDS[unit];
   const fitting = (): TimeUnit[] => possible.filter((unit) => unit === 'year' || slotsIn(unit) <= MOST_SLOTS);
@@ -66,6 +60,17 @@ export async function timelineOf(
     fitting().find((unit) =>
       request.unit ? UNIT_SECONDS[unit] >= UNIT_SECONDS[request.unit] : slotsIn(unit) <= COMFORTABLE[unit],
     )!;
+
+  // A range that is shown in hours is too short for a cut, so its days need no count.
+  let cells = NO_CELLS;
+  if (whole[0] > whole[1] || !isWithinDay(choose())) {
+    cells = await cellsByDay(analysis, counters, request);
+    const busyDays = busyTicks(cells);
+    if (busyDays.length === 0) return withoutSlots(cells);
+    stretches = daysToShow([clock(whole[0]), clock(whole[1])], busyDays).map(([first, last]) =>
+      overlap(whole, [startOfDay(clock, first), startOfDay(clock, last + 1) - 1]),
+    );
+  }
 
   let unit = choose();
   let periods = periodsOf(stretches, unit, zone);
@@ -78,13 +83,24 @@ export async function timelineOf(
       counted[first].seconds[0],
       counted[last].seconds[1],
     ]);
+    if (busy.length === 0) return withoutSlots(cells);
     stretches = stretches.map((stretch) => trimmed(stretch, busy, whole));
     const before = unit;
     periods = periodsOf(stretches, (unit = choose()), zone);
     slotOf = lookUp(periods, (tick) => counted[tick].seconds[0]);
     if (unit === before) break;
   }
-  return { unit, units: fitting(), undated, ...stack(cells, periods, slotOf, request) };
+  return { unit, units: fitting(), undated: undatedIn(cells), ...stack(cells, periods, slotOf, request) };
+}
+
+function undatedIn(cells: Cells): number {
+  let undated = 0;
+  cells.each((tick, _, count) => tick === UNDATED && (undated += count));
+  return undated;
+}
+
+function withoutSlots(cells: Cells): Timeline {
+  return { unit: 'day', units: [], slots: [], series: [], types: 0, undated: undatedIn(cells) };
 }
 
 function trimmed(stretch: Range, busy: Range[], whole: Range): Range {
