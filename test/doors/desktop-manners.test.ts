@@ -7,7 +7,7 @@ import type { DesktopCommand } from '../../src/shared/bridge';
 import { unwrap } from '../../src/shared/errors';
 import { openBuiltApp, startBuiltApp } from './electron-double/built-app';
 import type { ElectronDouble } from './electron-double/main';
-import { emitPreventable } from './electron-double/window';
+import { emitPreventable, WindowDouble } from './electron-double/window';
 import { PATIENTLY, post, scratchFolders, writeChain } from './fixtures';
 
 const newFolder = scratchFolders();
@@ -170,6 +170,16 @@ test('when the engine thread dies, its work fails, and it comes back with its so
   expect(await app.quit()).toBe(0);
   expect(app.electron.errorBoxes).toEqual([]);
   await expect.poll(listensOnTcp, PATIENTLY).toBe(false);
+});
+
+test('a window that is closed while its page loads is not shown again', async () => {
+  const electron = await startBuiltApp(newFolder(), appData, () =>
+    vi.spyOn(WindowDouble.prototype, 'loadURL').mockResolvedValue(),
+  );
+  const window = await vi.waitUntil(() => electron.windows[0], PATIENTLY);
+  window.close();
+  window.webContents.emit('did-stop-loading');
+  expect([window.visible, await electron.exited]).toEqual([false, 0]);
 });
 
 test('an engine that keeps dying ends the app with a dialog', async () => {

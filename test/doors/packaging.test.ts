@@ -30,12 +30,12 @@ test('every native module of the app is outside the archive, and none is compile
 });
 
 test.each([
-  'out/main/engine-thread.js',
-  'out/main/task-worker.js',
-  'node_modules/piscina/dist/worker.js',
-  'node_modules/dejavu-fonts-ttf/ttf/DejaVuSans.ttf',
-])('%s exists and is outside the archive', (file) => {
-  expect([existsSync(join(ROOT, file)), isUnpacked(file)]).toEqual([true, true]);
+  ['out/main/index.js', false],
+  ['out/main/engine-thread.js', false],
+  ['node_modules/piscina/dist/worker.js', false],
+  ['node_modules/dejavu-fonts-ttf/ttf/DejaVuSans.ttf', true],
+])('%s is outside the archive and its integrity check only if native code reads it', (file, isOutside) => {
+  expect([existsSync(join(ROOT, file)), isUnpacked(file)]).toEqual([true, isOutside]);
 });
 
 test('the icon is large enough for every platform', () => {

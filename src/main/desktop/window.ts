@@ -31,7 +31,7 @@ export function createWindow(onFailure: (title: string, reason: string) => void)
 
   // Some Wayland compositors never report a first paint for a hidden window, so loading counts too.
   const reveal = (): void => {
-    if (window.isVisible()) return;
+    if (window.isDestroyed() || window.isVisible()) return;
     if (isMaximized) window.maximize();
     window.show();
   };
