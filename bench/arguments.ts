@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { blobValue } from '@duckdb/node-api';
-import { topicOf } from '../src/main/kinds/evm/labels';
+import { topicOf } from '../src/main/kinds/evm/topic';
 import { Dice } from '../src/main/sources/demo/dice';
 import { openEngine } from './doors';
 import { Duck, quoted } from './duckdb';

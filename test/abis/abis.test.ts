@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { decodeEventLog, parseAbiItem } from 'viem';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { AbiCatalog } from '../../src/main/kinds/evm/abi/catalog';
+import { Layout } from '../../src/main/kinds/evm/abi/layout';
 import { WELL_KNOWN_EVENTS } from '../../src/main/kinds/evm/signatures';
+import { parseAbis } from '../../src/main/sources/abi/parse-abi';
 import type { EvmEvent } from '../../src/shared/evm';
 import { address, log } from '../support/records';
 import { hasSharedData, sharedData } from '../support/shared-data';
@@ -86,15 +89,42 @@ test('the newest ABI names the arguments and says so, and one for some contracts
   expect(await argsOf('arg.value:>0')).toEqual([{ from: ALICE, to: BOB, value: '7' }]);
   expect(await largest()).toEqual([2]);
 
-  const { notices } = await add('Transfer(address indexed a, address indexed b, uint256 c)');
+  await add(STAKED);
+  const { notices } = await add('Staked(address indexed a, uint256 b, string c)', { name: 'Newer' });
   expect(notices).toMatchObject([
-    { message: expect.stringContaining('a, b, c from Transfer, in place of from, to, value') },
+    { message: expect.stringContaining('a, b, c from Newer, in place of user, amount, note') },
   ]);
-  expect((await argsOf('type:Transfer')).map((args) => Object.keys(args!)[2])).toEqual([
-    'c',
-    'wad',
-    'tokenId',
+  expect(await argsOf('type:Staked')).toEqual([{ a: ALICE, b: '5', c: 'first' }]);
+});
+
+test('an ABI for all contracts neither renames nor misreads the transfers of other tokens', async () => {
+  const before = await argsOf('type:Transfer');
+  const { notices } = await add(TRANSFER.replace('value', 'amount'), { name: 'Mine' });
+  expect(notices).toMatchObject([
+    { message: expect.stringContaining('value from the token standard, and not from, to, amount from Mine') },
   ]);
+  await add('Transfer(address indexed from, address to, uint256 indexed tokenId)');
+  expect(await argsOf('type:Transfer')).toEqual(before);
+  expect(await argsOf('arg.value:>0')).toHaveLength(2);
+});
+
+test('ABIs for different contracts are not tried against each other', () => {
+  const events = parseAbis(STAKED)[0].events;
+  const catalog = new AbiCatalog(
+    [[ALICE], [BOB], [address(1), ALICE], []].map((addresses) => ({ name: 'A', addresses, events })),
+  );
+  const layouts = catalog.layouts.get(events[0].topic)!;
+  expect(layouts.map((layout) => catalog.rivalsOf(layout).length)).toEqual([0, 0, 1, 3]);
+});
+
+test.each([
+  ['Deposit(address indexed user, uint256 amount)', ['amount']],
+  ['Deposit(address indexed user, uint256 amount, uint256 shares)', ['shares']],
+  ['Withdraw(address indexed token, address payable to, uint256 amount)', []],
+  ['Mint(address owner, uint128 amount, uint256 amount0, uint256 amount1)', []],
+])('in %s, the emitting token is the unit of %j', (signature, expected) => {
+  const { args } = new Layout(parseAbis(signature)[0].events[0]);
+  expect(args.filter(({ isTokenAmount }) => isTokenAmount).map(({ name }) => name)).toEqual(expected);
 });
 
 test('an indexed string shows as its hash and is found by its text, and any name is a key', async () => {
@@ -133,7 +163,10 @@ describe('reading', () => {
   test('a Foundry folder, whose own contracts come first, again after a rebuild', async () => {
     const out = foundryOut(store.folder);
     expect(await namesFrom(out)).toEqual(['Vault', 'Base']);
-    expect((await store.call('addAbis', { dataset, paths: [out] })).notices).toMatchObject([{ count: 2 }]);
+    expect((await store.call('addAbis', { dataset, paths: [out] })).notices).toMatchObject([
+      { count: 2 },
+      { message: expect.stringContaining('comes first, and not a, b, c from Base') },
+    ]);
     expect((await store.call('abis', { dataset })).abis).toHaveLength(2);
   });
 

@@ -9,6 +9,7 @@ import { integerIntervals } from '../../src/main/kinds/token-amounts';
 import { amountValue, inUnits } from '../../src/shared/amounts';
 import type { EvmEvent } from '../../src/shared/evm';
 import { runCli, runJson } from '../support/cli';
+import { event, nodeBlock, padded, PRIME, felt } from '../starknet/generated';
 import { address } from '../support/records';
 import { MODEL_RUN, TestStore } from '../support/store';
 import { foundryOut, STAKED } from './build-folders';
@@ -73,6 +74,7 @@ test.each([
   ['arg.value:1000USDT', /No token has the symbol "USDT". Did you mean "USDC"/],
   ['arg.value:>0.0000001USDC', /USDC has 6 decimals/],
   ['arg.value:1.5', /not whole/],
+  ['arg.value:1000*', /"arg.value"/],
   ['arg.value:1..5USDC', /one symbol at both ends/],
   ['arg.value:5..1', /runs backwards/],
   ['arg.value:>1e1000', /"arg.value" takes a number|No token/],
@@ -121,6 +123,41 @@ test('a CSV has the arguments and the amount in token units, and can be imported
     { 'arg.to': '', 'arg.note': "'=cmd()", amount: '' },
   ]);
   expect((await store.call('import', { dataset: 'copy', paths: [path] })).added.events).toBe(3);
+});
+
+test('a negative integer is a number in CSV, and JSON Lines have the arguments', async () => {
+  const signature = 'Moved(int256 delta, string note)';
+  const [least, moves] = [-(2n ** 255n), { dataset: 'moves' }];
+  await store.import('moves', inBlocks([encoded(signature, [least, '-1+1'])]));
+  await store.call('addAbis', { ...moves, text: signature });
+  const [csv, lines] = ['moves.csv', 'moves.jsonl'].map((name) => join(store.folder, name));
+  for (const path of [csv, lines]) await store.call('export', { ...moves, path });
+  expect(readFileSync(csv, 'utf8')).toContain(`,${least},"'-1+1"`);
+  expect(JSON.parse(readFileSync(lines, 'utf8')).args).toEqual({ delta: String(least), note: '-1+1' });
+  expect((await store.call('import', { dataset: 'moves2', paths: [lines] })).added.events).toBe(1);
+});
+
+test('on Starknet a label stands for its address, however that was padded', async () => {
+  const stark = { dataset: 'stark' };
+  const emitted = [event('0xa1', ['0x1']), event('0xb', ['0x1', '0xa1']), event('0xb', ['0x1'], ['0xa1'])];
+  await store.import('stark', [nodeBlock(0, [emitted])]);
+  const label = (given: string) =>
+    store.call('setLabels', { ...stark, labels: [{ address: given, name: 'Pool' }] });
+  expect(await label(padded('0xa1'))).toEqual({ labels: [{ address: '0xa1', name: 'Pool' }] });
+  await expect(label(felt(PRIME))).rejects.toThrow(/is not a felt/);
+
+  const found = async (query: string, more = {}) =>
+    (await store.call('events', { ...stark, query, oldestFirst: true, ...more })).events.map(({ id }) =>
+      Number(id.at(-1)),
+    );
+  expect(await found('address:pool')).toEqual([0]);
+  expect(await found('key1:Pool')).toEqual([1]);
+  expect(await found('data:Pool')).toEqual([2]);
+  expect(await found('Pool')).toEqual([0, 1]);
+  expect(await found('case:Pool', { case: 'key1' })).toEqual([1]);
+  expect(await found('activity:pool', { activity: 'address' })).toEqual([0]);
+  const { nodes } = await store.call('dfg', { ...stark, activity: 'address' });
+  expect(nodes.map((node) => node.label)).toEqual(['0xb', 'Pool']);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { topicOf } from '../../src/main/kinds/evm/labels';
+import { topicOf } from '../../src/main/kinds/evm/topic';
 import { termText } from '../../src/shared/query/filter';
 import { parseQuery } from '../../src/shared/query/parse';
 import { address, blockHash, header, log, transactionHash, word } from '../support/records';

@@ -5,9 +5,9 @@ import type { Notice, Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import type { Engine } from '../engine/engine';
 import type { DatasetRecord } from '../engine/query/record';
-import { catalogOf } from '../kinds/evm/abi/catalog';
+import { catalogOf, type AbiCatalog } from '../kinds/evm/abi/catalog';
 import { ABIS, abisOf, signatureOf, type StoredAbi } from '../kinds/evm/abi/definition';
-import type { Layout } from '../kinds/evm/abi/layout';
+import { Layout } from '../kinds/evm/abi/layout';
 import { parseAbis, type ParsedAbi } from '../sources/abi/parse-abi';
 import { pathsAreAbis, readAbis } from '../sources/abi/read-abis';
 import { spellAddress } from './address-labels';
@@ -70,17 +70,29 @@ function toStored(parsed: ParsedAbi[], given: string | undefined, addresses: str
   return [...byName.values()];
 }
 
+const namesIn = ({ args }: Layout): string => args.map(({ name }) => name).join(', ');
+
+/** The added events that show under other names than their own. */
+function overruled(added: StoredAbi[], catalog: AbiCatalog): string[] {
+  return added.flatMap((abi) =>
+    abi.events.flatMap((event) => {
+      const own = new Layout(event, abi);
+      const winner = catalog.standInFor(own);
+      if (!winner || namesIn(winner) === namesIn(own)) return [];
+      return `${event.name} has the arguments ${namesIn(winner)} from ${winner.abi ? 'an ABI that comes first' : 'the token standard'}, and not ${namesIn(own)} from ${abi.name}. To use those, add ${abi.name} alone, for its contracts only.`;
+    }),
+  );
+}
+
 /** Queries that use the old names stop matching these events, which the user should hear. */
-function renamings(before: StoredAbi[], after: StoredAbi[]): string[] {
-  const names = ({ args }: Layout): string => args.map(({ name }) => name).join(', ');
-  const { layouts } = catalogOf(after);
-  return [...catalogOf(before).layouts].flatMap(([topic, olds]) =>
+function renamings(before: AbiCatalog, after: AbiCatalog): string[] {
+  return [...before.layouts.values()].flatMap((olds) =>
     olds.flatMap((old) => {
-      const winner = layouts.get(topic)?.find((layout) => layout.hides(old));
-      if (!winner || names(winner) === names(old)) return [];
+      const winner = after.standInFor(old);
+      if (!winner || namesIn(winner) === namesIn(old)) return [];
       const hint =
         winner.addresses.size > 0 ? '' : ' To keep the old names elsewhere, add it for its contracts only.';
-      return `${old.event.name} has the arguments ${names(winner)} from ${winner.abi?.name ?? 'the built-in ABI'}, in place of ${names(old)}.${hint}`;
+      return `${old.event.name} has the arguments ${namesIn(winner)} from ${winner.abi?.name ?? 'the built-in ABI'}, in place of ${namesIn(old)}.${hint}`;
     }),
   );
 }
@@ -112,16 +124,17 @@ export async function addAbis(
   }
 
   const notices = noticeOf(anonymous);
-  const names = new Set(added.map((abi) => abi.name));
+  const taken = new Set(added.map((abi) => abi.name));
   const change = (current: unknown): StoredAbi[] => {
     const before = abisOf({ annotations: { [ABIS]: current } });
-    const after = [...added, ...before.filter((abi) => !names.has(abi.name))];
+    const after = [...added, ...before.filter((abi) => !taken.has(abi.name))];
     if (after.reduce((sum, { events }) => sum + events.length, 0) > MOST_EVENTS)
       throw new WakelineError('TOO_LARGE', `The ABIs of a dataset have at most ${MOST_EVENTS} events.`);
-    const replaced = before.filter((abi) => names.has(abi.name));
+    const replaced = before.filter((abi) => taken.has(abi.name));
     notices.push(
       ...noticeOf(replaced.map((abi) => `${abi.name} replaces the ABI of that name.`)),
-      ...noticeOf(renamings(before, after)),
+      ...noticeOf(renamings(catalogOf(before), catalogOf(after))),
+      ...noticeOf(overruled(added, catalogOf(after))),
     );
     return after;
   };

@@ -5,13 +5,18 @@ import type { Request } from '../../shared/requests';
 import type { Engine } from '../engine/engine';
 import type { DatasetRecord } from '../engine/query/record';
 import { addressBookOf, LABELS } from '../kinds/address-book';
+import { FELT, feltText } from '../kinds/starknet/felt';
 
 const byName = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 
 /** As the dataset's events spell it. */
 export function spellAddress({ name, kind }: DatasetRecord, address: string): string {
   if (kind === 'log') throw new WakelineError('BAD_REQUEST', `"${name}" is a log, which has no addresses.`);
-  if (kind === 'starknet') return `0x${BigInt(address).toString(16)}`;
+  if (kind === 'starknet') {
+    const felt = FELT.read(address);
+    if (felt) return feltText(felt);
+    throw new WakelineError('BAD_REQUEST', `"${address}" is not ${FELT.expected}.`);
+  }
   if (address.length === 42) return address.toLowerCase();
   throw new WakelineError('BAD_REQUEST', `"${address}" is not an address of 40 hex digits.`);
 }

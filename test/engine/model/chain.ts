@@ -1,7 +1,7 @@
 // A true chain, and the partial views of it that sources deliver.
 import fc from 'fast-check';
 import { BatchBuilder } from '../../../src/main/engine/store/batch-builder';
-import { topicOf } from '../../../src/main/kinds/evm/labels';
+import { topicOf } from '../../../src/main/kinds/evm/topic';
 import { evmSchema } from '../../../src/main/kinds/evm/schema';
 import { address, blockHash, transactionHash, word } from '../../support/records';
 

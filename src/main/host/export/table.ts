@@ -13,6 +13,8 @@ export type ColumnType = 'text' | 'integer' | 'number' | 'boolean' | 'time' | 'n
 export interface Column<Row = Event> {
   name: string;
   type: ColumnType;
+  /** Its text may be an integer too wide for a number. */
+  hasIntegers?: true;
   // A method, so that a kind's columns pass for columns of any event.
   of(event: Row): Value;
 }
@@ -62,12 +64,13 @@ function evmColumns(): Column<EvmEvent>[] {
 /** The most frequent arguments have a column each, and the rest share one as JSON. */
 function decodedColumns({ argumentNames, tokens }: Decoding): Column<EvmEvent>[] {
   const own = new Set(argumentNames.slice(0, MOST_ARGUMENT_COLUMNS));
-  const columns = [...own].map((name) =>
-    column<EvmEvent>(`arg.${name}`, 'text', ({ args }) => {
+  const columns = [...own].map((name): Column<EvmEvent> => ({
+    hasIntegers: true,
+    ...column<EvmEvent>(`arg.${name}`, 'text', ({ args }) => {
       const value = args && Object.hasOwn(args, name) ? args[name] : undefined;
       return typeof value === 'string' ? value : JSON.stringify(value);
     }),
-  );
+  }));
   if (argumentNames.length > own.size) {
     const rest = column<EvmEvent>('other_args', 'text', ({ args = {} }) => {
       const others = Object.entries(args).filter(([name]) => !own.has(name));

@@ -11,6 +11,7 @@ import {
 } from '../../engine/query/dimension';
 import { EVERYTHING } from '../../engine/query/predicate';
 import { valueTest } from '../../engine/query/sieve';
+import type { AddressBook } from '../address-book';
 import { unknownViewField, type Dialect, type View, type ViewRequest } from '../kind';
 import { transactionField } from './fields';
 import { hexField, type HexSyntax } from './hex-field';
@@ -26,8 +27,7 @@ export interface ViewScheme {
   hash: HexSyntax;
   address: HexSyntax;
   addressDigits: number;
-  /** The user's or a well-known name for a contract, by its address in plain hex. */
-  contractLabel?(hex: string): string | undefined;
+  book: AddressBook;
   /** What may be the case, other than the transaction. Their values are all of the `caseSyntax`. */
   cases: ReadonlyMap<string, () => Dimension>;
   caseSyntax: HexSyntax;
@@ -47,12 +47,12 @@ function namedField(activities: Dimension, name: NameType): Field {
 }
 
 function activityChoices(scheme: ViewScheme): Map<string, Activities> {
-  const { types, address, addressDigits } = scheme;
+  const { types, address, addressDigits, book } = scheme;
   const nameContract: NameType = (hex) => {
     if (hex === '') return { type: UNKNOWN, label: UNKNOWN };
     const type = types.show(hex);
     const short = type.length > 12 ? `${type.slice(0, 8)}…${type.slice(-4)}` : type;
-    return { type, label: scheme.contractLabel?.(hex) ?? short };
+    return { type, label: book.nameOf(hex) ?? short };
   };
   const nameBoth: NameType = (hex) => {
     // Either may be absent, which the length tells.
@@ -70,7 +70,10 @@ function activityChoices(scheme: ViewScheme): Map<string, Activities> {
       : hexField(EMITTER, address))(term);
   return new Map([
     ['type', { activities: byType, nameType: types.nameType, activityField: types.typeField }],
-    ['address', { activities: contracts, nameType: nameContract, activityField: contractField }],
+    [
+      'address',
+      { activities: contracts, nameType: nameContract, activityField: book.labelled(contractField) },
+    ],
     ['type+address', { activities: both, nameType: nameBoth, activityField: namedField(both, nameBoth) }],
   ]);
 }
@@ -115,7 +118,12 @@ export function chainViews(scheme: ViewScheme): Pick<Dialect, 'caseFields' | 'ac
     const cases = byType.length > 0 ? switchDimension(rules) : rules[0].use;
     const caseField: Field = (term) =>
       havingValue(cases, valueTest(hexField(EMITTER, scheme.caseSyntax)(term)));
-    return { ...named, cases, caseKey: JSON.stringify([field, byType]), caseField };
+    return {
+      ...named,
+      cases,
+      caseKey: JSON.stringify([field, byType]),
+      caseField: scheme.book.labelled(caseField),
+    };
   }
 
   return { caseFields, activityFields, view };

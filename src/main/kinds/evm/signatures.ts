@@ -1,17 +1,22 @@
-/** Events that show their names, and their arguments, with no set-up. */
-export const WELL_KNOWN_EVENTS = [
-  // ERC-20 and ERC-721
+/** Of ERC-20, ERC-721 and ERC-1155. So many contracts emit these that no one contract's ABI speaks for them all. */
+export const TOKEN_EVENTS = [
   'Transfer(address indexed from, address indexed to, uint256 value)',
   'Transfer(address indexed from, address indexed to, uint256 indexed tokenId)',
   'Approval(address indexed owner, address indexed spender, uint256 value)',
   'Approval(address indexed owner, address indexed approved, uint256 indexed tokenId)',
   'ApprovalForAll(address indexed owner, address indexed operator, bool approved)',
+  'TransferSingle(address indexed operator, address indexed from, address indexed to, uint256 id, uint256 value)',
+  'TransferBatch(address indexed operator, address indexed from, address indexed to, uint256[] ids, uint256[] values)',
+];
+
+/** Events that show their names, and their arguments, with no set-up. */
+export const WELL_KNOWN_EVENTS = [
+  ...TOKEN_EVENTS,
+  // Extensions of ERC-721
   'ConsecutiveTransfer(uint256 indexed fromTokenId, uint256 toTokenId, address indexed from, address indexed to)',
   'MetadataUpdate(uint256 tokenId)',
   'BatchMetadataUpdate(uint256 fromTokenId, uint256 toTokenId)',
   // ERC-1155
-  'TransferSingle(address indexed operator, address indexed from, address indexed to, uint256 id, uint256 value)',
-  'TransferBatch(address indexed operator, address indexed from, address indexed to, uint256[] ids, uint256[] values)',
   'URI(string value, uint256 indexed id)',
   // ERC-4626
   'Deposit(address indexed sender, address indexed owner, uint256 assets, uint256 shares)',

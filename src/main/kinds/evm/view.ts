@@ -67,7 +67,7 @@ export function evmViews(names: Names): Pick<Dialect, 'caseFields' | 'activityFi
     hash: HASH,
     address: ADDRESS,
     addressDigits: 40,
-    contractLabel: (hex) => book.nameOf(hex),
+    book,
     cases,
     caseSyntax: WORD,
     nameCase: nameWord,
@@ -75,9 +75,7 @@ export function evmViews(names: Names): Pick<Dialect, 'caseFields' | 'activityFi
 
   function view(request: ViewRequest): View {
     const plain = views.view(request);
-    const activityField =
-      request.activity === 'address' ? book.labelled(plain.activityField) : plain.activityField;
-    if (typeof plain.cases === 'number') return { ...plain, activityField };
+    if (typeof plain.cases === 'number') return plain;
     const fields = [request.case, ...Object.values(request.caseByType ?? {})].filter(
       (field) => field !== undefined,
     );
@@ -86,7 +84,6 @@ export function evmViews(names: Names): Pick<Dialect, 'caseFields' | 'activityFi
     const hasArguments = fields.some((field) => catalog.leaves.has(field));
     return {
       ...plain,
-      activityField,
       caseKey: `${plain.caseKey} ${catalog.id}`,
       caseField: caseNamed(names, plain.cases, plain.caseField, hasArguments),
       nameCase: (value) => textOfCase(value) ?? (isTyped ? String(readWord(type, value)) : nameWord(value)),

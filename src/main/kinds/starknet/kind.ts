@@ -33,7 +33,7 @@ function dialect(record: DatasetRecord): Dialect {
     hash: FELT,
     address: FELT,
     addressDigits: FELT_BYTES * 2,
-    contractLabel: (hex) => book.nameOf(hex),
+    book,
     cases: new Map(CASES.map(([name, word]) => [name, () => word.dimension()])),
     caseSyntax: FELT,
     nameCase: feltText,

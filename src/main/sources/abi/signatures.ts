@@ -39,10 +39,10 @@ export function parseSignatures(text: string): unknown[] {
       const signature = line.replace(/^event | anonymous$/g, '');
       try {
         if (line.length > MOST_CHARACTERS) throw new Error(`It has over ${MOST_CHARACTERS} characters.`);
-        // ethers writes a struct as `tuple(…)`.
+        // ethers writes a struct as `tuple(…)`, and an ABI has no `payable`.
         const items = Abi.from([
           ...structs,
-          `event ${signature.replace(/\btuple\(/g, '(')}`,
+          `event ${signature.replace(/\btuple\(/g, '(').replace(/\baddress payable\b/g, 'address')}`,
         ] as readonly string[]);
         return items.map((item) => ({ ...item, anonymous: line.endsWith(' anonymous') }));
       } catch (error) {

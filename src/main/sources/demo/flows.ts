@@ -1,4 +1,4 @@
-import { topicOf } from '../../kinds/evm/labels';
+import { topicOf } from '../../kinds/evm/topic';
 import { Dice } from './dice';
 
 /** The emitter, the topics and the words of data. Addresses are padded to a word. */

@@ -27,7 +27,7 @@ function readings(
   }
   // A string takes any text, and would hide a mistyped number or symbol.
   const isNumeric =
-    term.op === 'equals' && /^-?\d/.test(term.value) && leaves.some(({ type }) => isInteger(type));
+    term.op !== 'range' && /^-?\d/.test(term.value) && leaves.some(({ type }) => isInteger(type));
   if (read.every(([{ type }]) => isNumeric && type === 'string') && refusals.length > 0) throw refusals[0];
   return read;
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { builtInEvents, type StoredAbi } from './definition';
+import { builtInEvents, tokenEvents, type StoredAbi } from './definition';
 import { Layout, type Decoded } from './layout';
 import { leavesOf, type Leaf } from './leaves';
 
@@ -14,9 +14,12 @@ export class AbiCatalog {
   readonly leaves = new Map<string, Leaf[]>();
 
   constructor(abis: StoredAbi[]) {
-    const isGeneral = ({ addresses }: StoredAbi): number => Number(addresses.length === 0);
-    for (const abi of abis.toSorted((a, b) => isGeneral(a) - isGeneral(b)))
-      for (const event of abi.events) this.add(new Layout(event, abi));
+    const addAll = (some: StoredAbi[]): void => {
+      for (const abi of some) for (const event of abi.events) this.add(new Layout(event, abi));
+    };
+    addAll(abis.filter(({ addresses }) => addresses.length > 0));
+    for (const event of tokenEvents()) this.add(new Layout(event));
+    addAll(abis.filter(({ addresses }) => addresses.length === 0));
     for (const event of builtInEvents()) this.add(new Layout(event));
   }
 
@@ -36,7 +39,12 @@ export class AbiCatalog {
   /** The layouts that are tried before this one, and could fit the same event. */
   rivalsOf(layout: Layout): Layout[] {
     const all = this.layouts.get(layout.event.topic) ?? [];
-    return all.slice(0, all.indexOf(layout)).filter(({ topicCount }) => topicCount === layout.topicCount);
+    return all.slice(0, all.indexOf(layout)).filter((other) => other.mayCompete(layout));
+  }
+
+  /** The first layout that fits all that this one fits. It may be this one. */
+  standInFor(layout: Layout): Layout | undefined {
+    return this.layouts.get(layout.event.topic)?.find((other) => other.hides(layout));
   }
 
   decode(address: string | null, topics: Buffer[], data: Buffer | null): Decoded | undefined {

@@ -1,6 +1,6 @@
 import { keccak_256 } from '@noble/hashes/sha3.js';
 import type { DatasetRecord } from '../../../engine/query/record';
-import { WELL_KNOWN_EVENTS } from '../signatures';
+import { TOKEN_EVENTS, WELL_KNOWN_EVENTS } from '../signatures';
 import { oxAbi } from './ox';
 
 export const ABIS = 'abis';
@@ -19,7 +19,7 @@ export interface EventDefinition {
   topic: string;
 }
 
-/** As a dataset keeps it. Of those that fit an event, one with `addresses` wins, and then the first. */
+/** As a dataset keeps it. `AbiCatalog` says which of several decodes an event. */
 export interface StoredAbi {
   name: string;
   addresses: string[];
@@ -67,10 +67,13 @@ export function namesOf(parameters: readonly Parameter[]): string[] {
   });
 }
 
-let builtIn: EventDefinition[] | undefined;
-
-export function builtInEvents(): EventDefinition[] {
-  return (builtIn ??= oxAbi()
-    .from(WELL_KNOWN_EVENTS.map((signature) => `event ${signature}`) as readonly string[])
-    .flatMap((item) => (item.type === 'event' ? [define(item)] : [])));
+function definedOnce(signatures: string[]): () => EventDefinition[] {
+  let events: EventDefinition[] | undefined;
+  return () =>
+    (events ??= oxAbi()
+      .from(signatures.map((signature) => `event ${signature}`) as readonly string[])
+      .flatMap((item) => (item.type === 'event' ? [define(item)] : [])));
 }
+
+export const tokenEvents = definedOnce(TOKEN_EVENTS);
+export const builtInEvents = definedOnce(WELL_KNOWN_EVENTS);

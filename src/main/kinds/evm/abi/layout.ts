@@ -4,7 +4,10 @@ import { namesOf, typeOf, type EventDefinition, type Parameter, type StoredAbi }
 import { HASHED, isWord, readWord, validityOf, WORD_BYTES, type WordTest } from './words';
 
 const TOKEN_EVENT = /^(Transfer|Approval|Deposit|Withdraw|Withdrawal|Mint|Burn|Issue|Redeem)$/;
-const AMOUNT_NAME = /^_?(value|amount|wad|shares)_?$/;
+const AMOUNT_NAME = /^_?(value|amount|wad)_?$/;
+const SHARES_NAME = /^_?shares_?$/;
+/** Beside one of these, an amount is of something other than the emitting token. */
+const OTHER_ASSET = /^_?(shares|token|asset|reserve|currency|underlying|amount0)_?$/;
 const ERC_20_EVENT = /^(Transfer|Approval)\(address,address,uint256\)$/;
 
 export interface Argument {
@@ -21,12 +24,13 @@ export type Decoded = Pick<EvmEvent, 'args' | 'argTypes' | 'tokenAmounts'>;
 
 function argumentsOf({ name: event, inputs }: EventDefinition): Argument[] {
   const isErc20 = ERC_20_EVENT.test(`${event}(${inputs.map(({ type }) => type).join()})`);
+  const amountName = inputs.some(({ name = '' }) => OTHER_ASSET.test(name)) ? SHARES_NAME : AMOUNT_NAME;
   const counts = { topics: 1, data: 0 };
   return namesOf(inputs).map((name, at) => {
     const parameter = inputs[at];
     const isIndexed = parameter.indexed === true;
     const declared = parameter.type === 'function' ? 'bytes24' : typeOf(parameter);
-    const isNamedAmount = TOKEN_EVENT.test(event) && AMOUNT_NAME.test(name);
+    const isNamedAmount = TOKEN_EVENT.test(event) && amountName.test(name);
     return {
       name,
       type: isIndexed && !isWord(declared) ? HASHED : declared,
@@ -87,6 +91,15 @@ export class Layout {
     return (
       (this.addresses.size === 0 || reaches) &&
       this.args.every(({ isIndexed }, at) => isIndexed === other.args[at].isIndexed)
+    );
+  }
+
+  /** Whether some event could fit both it and `other`, of the same type. */
+  mayCompete(other: Layout): boolean {
+    const [own, others] = [this.addresses, other.addresses];
+    return (
+      this.topicCount === other.topicCount &&
+      (own.size === 0 || others.size === 0 || [...own].some((address) => others.has(address)))
     );
   }
 
