@@ -68,12 +68,21 @@ async function firstScreens(browser: Browser, url: string): Promise<number[]> {
   return times;
 }
 
-async function pastes(page: Page, client: Client, { transactionHashes }: GeneratedLogs): Promise<void> {
-  const times = { block: [] as number[], transaction: [] as number[] };
+type Pasted = Record<'block' | 'transaction', string>;
+
+async function hashesToPaste(client: Client, { transactionHashes }: GeneratedLogs): Promise<Pasted[]> {
+  const pasted: Pasted[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     const [{ blockNumber }] = (await client('resolve', { text: transactionHashes[round] })).matches;
     const { block } = await client('block', { dataset: DATASET, number: blockNumber!, limit: 1 });
-    const hashes = { block: block.hash!, transaction: transactionHashes[ROUNDS + round] };
+    pasted.push({ block: block.hash!, transaction: transactionHashes[ROUNDS + round] });
+  }
+  return pasted;
+}
+
+async function pastes(page: Page, pasted: Pasted[]): Promise<void> {
+  const times = { block: [] as number[], transaction: [] as number[] };
+  for (const hashes of pasted) {
     for (const kind of ['block', 'transaction'] as const) {
       times[kind].push(await timeUntil(page, [`.of-${kind} ${ROW}`], { paste: hashes[kind] }));
       assert.ok((await page.getByRole('main').innerText()).includes(hashes[kind]));
@@ -92,6 +101,8 @@ async function filterChanges(page: Page, client: Client, logs: GeneratedLogs): P
     'rare contract': (index: number) => `address:${logs.rareAddresses[index]}`,
     'busy contract': (index: number) => `address:${logs.busyAddresses[index]}`,
     type: (index: number) => `type:${logs.types[index]}`,
+    'busy contract less a type': (index: number) =>
+      `address:${logs.busyAddresses[index]} -type:${logs.types[index + 1]}`,
   };
   for (const [place, { name, tab, drawn }] of views.entries()) {
     await timeUntil(page, [drawn], { route: `#/${DATASET}/${tab}` });
@@ -100,8 +111,9 @@ async function filterChanges(page: Page, client: Client, logs: GeneratedLogs): P
       for (let round = 0; round < ROUNDS; round++) {
         // No query is asked twice, so no answer comes from a cache.
         const query = queryOf(round * views.length + place);
-        const route = `#/${DATASET}/${tab}?q=${query}`;
-        times.push(await timeUntil(page, [`[aria-label="Remove ${query}"]`, drawn], { route }));
+        const route = `#/${DATASET}/${tab}?q=${encodeURIComponent(query)}`;
+        const chips = query.split(' ').map((term) => `[aria-label="Remove ${term}"]`);
+        times.push(await timeUntil(page, [...chips, drawn], { route }));
         const { count } = await client('count', { dataset: DATASET, query });
         assert.equal(
           await page.locator('output strong').textContent(),
@@ -130,7 +142,7 @@ async function scrolling(page: Page): Promise<number[]> {
   );
 }
 
-async function measure(url: string, logs: GeneratedLogs, events: number): Promise<void> {
+async function measure(url: string, logs: GeneratedLogs, pasted: Pasted[], events: number): Promise<void> {
   const client = httpClient(url);
   const browser = await launchChromium();
   try {
@@ -139,11 +151,11 @@ async function measure(url: string, logs: GeneratedLogs, events: number): Promis
       `\n\nThe explorer on ${events.toLocaleString('en-US')} generated events`,
       '\n\n| Work | Median | 95th percentile | Worst | Target |\n| --- | --: | --: | --: | --: |',
     );
-    report('First screen', await firstScreens(browser, url), '1 s');
+    report('First screen, from a running server to rows and count', await firstScreens(browser, url), '1 s');
     const page = await browser.newPage({ viewport: VIEWPORT });
     await page.goto(`${url}/#/${DATASET}/events`);
     await timeUntil(page, [ROW]);
-    await pastes(page, client, logs);
+    await pastes(page, pasted);
     await filterChanges(page, client, logs);
     report(`Frame while scrolling ${PIXELS_PER_FRAME} pixels a frame`, await scrolling(page), '16.7 ms');
   } finally {
@@ -161,8 +173,11 @@ try {
   await runJson(['import', DATASET, file], { store });
   rmSync(file);
   await runJson(['compact', DATASET], { store });
+  // Asked of another process, so that the one under test has none of these blocks in its cache.
+  const scout = await startServer(store);
+  const pasted = await hashesToPaste(httpClient(scout.url), logs).finally(() => scout.stop());
   const server = await startServer(store);
-  await measure(server.url, logs, Number(values.events)).finally(() => server.stop());
+  await measure(server.url, logs, pasted, Number(values.events)).finally(() => server.stop());
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -116,7 +116,7 @@ export function useRoute(): Route {
   return routeOf(useHashLocation()[0]);
 }
 
-function routeOf(hash: string): Route {
+export function routeOf(hash: string): Route {
   const [path] = hash.split('?', 1);
   const [dataset, view, id] = path.split('/').filter(Boolean);
   const tab = DATASET_TABS.find((name) => name === view);

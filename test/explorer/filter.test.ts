@@ -85,6 +85,13 @@ describe.skipIf(!hasChromium)('the shared filter', () => {
     await expectMatching(page, 9);
   });
 
+  test('Alt-Enter on a value excludes it', async () => {
+    await showEvents('', LINES.length);
+    await eventRows(page).getByRole('button', { name: 'phone' }).first().press('Alt+Enter');
+    await expectFilter(page, '-with(channel:phone)');
+    await expectMatching(page, LINES.length - 9);
+  });
+
   test.each(NAMES)('the name %s stays text as an activity, in a chip, and as a case', async (name) => {
     await showEvents('', LINES.length);
     await eventRows(page).getByRole('button', { name, exact: true }).first().click();

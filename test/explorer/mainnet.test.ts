@@ -134,13 +134,34 @@ describe.skipIf(!hasChromium || !hasSharedData)('23 mainnet blocks, imported thr
     await page.keyboard.type(WETH.toUpperCase());
     await page.keyboard.press('Enter');
     const padded = `0x${WETH.slice(2).padStart(64, '0')}`;
-    const mentions = logs.filter(({ topics }) => topics.includes(padded)).length;
+    const { events } = await explorer.api('events', { dataset: 'mainnet', limit: logs.length });
+    const mentions = events.filter(
+      ({ topics, args = {} }) => topics.includes(padded) || Object.values(args).flat().includes(WETH),
+    ).length;
     await page.getByRole('link', { name: `Emitted ${grouped(wethLogs.length)}` }).waitFor();
     await page.getByRole('link', { name: `Mentioned ${mentions}` }).click();
     await page.locator(`[aria-rowcount="${mentions + 1}"]`).waitFor();
     await explorer.expectAccessible();
     await page.getByRole('link', { name: 'Filter, chart or export' }).click();
     await expectMatching(page, mentions);
+  });
+
+  test('an address in the data of a decoded event is mentioned, and is found by its label', async () => {
+    const { events } = await explorer.api('events', { dataset: 'mainnet', limit: logs.length });
+    const { args } = events.find(({ label, args }) => label === 'Collect' && args?.recipient);
+    const [address, padded] = [args.recipient, `0x${args.recipient.slice(2).padStart(64, '0')}`];
+    const inTopics = events.filter(({ topics }) => topics.includes(padded));
+    const inData = events.filter(
+      (event) => !inTopics.includes(event) && Object.values(event.args ?? {}).includes(address),
+    );
+    expect(inData.length).toBeGreaterThan(0);
+
+    await explorer.api('setLabels', { dataset: 'mainnet', labels: [{ address, name: 'Fee collector' }] });
+    await page.keyboard.press('ControlOrMeta+K');
+    await page.keyboard.type('fee COLLECTOR');
+    await page.keyboard.press('Enter');
+    await expectText(page.getByRole('heading', { level: 1 }), 'Fee collector');
+    await page.getByRole('link', { name: `Mentioned ${inTopics.length + inData.length}` }).waitFor();
   });
 
   test('both charts show the filtered events', async () => {

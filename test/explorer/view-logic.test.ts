@@ -1,5 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { withTerm } from '../../src/renderer/dataset/query-text';
+import {
+  conditionsOf,
+  forSingleEvents,
+  forWholeCases,
+  queryOf,
+  withScopeSwitched,
+  withTerm,
+} from '../../src/renderer/dataset/query-text';
 import { biggestJump } from '../../src/renderer/days/periods';
 import { colourRanks } from '../../src/renderer/days/series';
 import { formatUnits } from '../../src/renderer/format';
@@ -53,6 +60,14 @@ describe('a comparison', () => {
     expect(periodsIn({ before, now }).shifted(-1, true).now).toBe(before.replace('time', 'case.start'));
   });
 
+  test.each([
+    ['2023-01-01', '2024-01-03', 'time:2023-12'],
+    ['2023-01-01', '2024-01-12', 'time:2024-01'],
+    ['2023-12-05', '2024-01-03', 'time:2024-01'],
+  ])('of a log from %s to %s ends with %s', (firstTime, lastTime, now) => {
+    expect(latestComparison('month', { zone: 'UTC', firstTime, lastTime }).now).toBe(now);
+  });
+
   test("replaces the filter's time only where it has one of its own", () => {
     const selection = { dataset, query: 'time:2020 type:A', perspective: {} };
     const [now, against] = sidesOf(selection, { before: 'time:2019', now: '-type:B' });
@@ -64,6 +79,19 @@ test('a whole-case test is added again once other terms have changed what it see
   const narrow = (query: string) => withTerm(query, 'starts(type:A)', ['type']);
   expect(narrow('type:B starts(type:A)')).toBe('type:B starts(type:A)');
   expect(narrow('starts(type:A) -type:B')).toBe('starts(type:A) -type:B starts(type:A)');
+});
+
+test.each([
+  ['who:Bob type:A', 1, 'with(type:A) who:Bob'],
+  ['with(type:B) who:Bob -type:A', 2, 'with(type:B) -with(type:A) who:Bob'],
+  ['type:A who:Bob', 0, 'with(type:A) who:Bob'],
+  ['with(type:A) with(type:B)', 0, 'with(type:B) type:A'],
+  ['with(type:A) who:Bob', 0, 'type:A who:Bob'],
+  ['who:Bob with(type:A)', 1, 'who:Bob type:A'],
+])('a switch of scope in %j at %i narrows no test of cases: %j', (query, index, expected) => {
+  const conditions = conditionsOf(query, ['type', 'who']);
+  const switched = forSingleEvents(conditions[index]) ?? forWholeCases(conditions[index]);
+  expect(queryOf(withScopeSwitched(conditions, index, switched))).toBe(expected);
 });
 
 test('a time is shown in the zone, with every digit of its second', () => {

@@ -54,29 +54,42 @@ describe.skipIf(!hasChromium)('a ticket export', () => {
     explorer.expectNoProblems();
   });
 
-  test('a slow query shows that it runs, and can be cancelled and run again', async () => {
-    const { page } = explorer;
-    // The engine is never slow on so few events, so the request is held until the page cancels its job.
-    const cancelled = new Map<string, () => void>();
-    await page.route(
-      '**/api/variants',
-      (route) => {
-        const refusal = { status: 409, json: { error: { code: 'CANCELLED', message: 'Cancelled.' } } };
-        cancelled.set(route.request().postDataJSON().job, () => void route.fulfill(refusal));
-      },
-      { times: 1 },
+  test('durations that lie close together still spread over several bars', async () => {
+    const { histogram } = await explorer.api('cases', { dataset: 'tickets' });
+    expect(histogram).toEqual(
+      TICKETS.map(({ wait }) => ({ fromSeconds: (wait + 2) * 3600, toSeconds: (wait + 3) * 3600, cases: 1 })),
     );
-    page.on(
-      'request',
-      (sent) => sent.url().endsWith('/cancel') && cancelled.get(sent.postDataJSON().job)?.(),
-    );
-
-    await page.goto(`${explorer.url}/#/tickets/variants`);
-    await page.getByRole('progressbar', { name: 'Progress of the query' }).waitFor();
-    await pressByKeyboard(page.getByRole('button', { name: 'Cancel' }));
-    await pressByKeyboard(page.getByRole('button', { name: 'Run it again' }));
-    await expectText(page.getByRole('main'), `1 variant in ${TICKETS.length} cases`);
-    await explorer.expectAccessible();
-    explorer.expectNoProblems(409);
   });
+
+  test.each([
+    ['variants', 'variants', `1 variant in ${TICKETS.length} cases`],
+    ['map', 'graph?v.before=time:2023&v.now=time:2024', `${TICKETS.length} cases now`],
+  ])(
+    'a slow %s query shows that it runs, and can be cancelled and run again',
+    async (method, view, answer) => {
+      const { page } = explorer;
+      // The engine is never slow on so few events, so the request is held until the page cancels its job.
+      const cancelled = new Map<string, () => void>();
+      await page.route(
+        `**/api/${method}`,
+        (route) => {
+          const refusal = { status: 409, json: { error: { code: 'CANCELLED', message: 'Cancelled.' } } };
+          cancelled.set(route.request().postDataJSON().job, () => void route.fulfill(refusal));
+        },
+        { times: 1 },
+      );
+      page.on(
+        'request',
+        (sent) => sent.url().endsWith('/cancel') && cancelled.get(sent.postDataJSON().job)?.(),
+      );
+
+      await page.goto(`${explorer.url}/#/tickets/${view}`);
+      await page.getByRole('progressbar', { name: 'Progress of the query' }).waitFor();
+      await pressByKeyboard(page.getByRole('button', { name: 'Cancel' }));
+      await pressByKeyboard(page.getByRole('button', { name: 'Run it again' }));
+      await expectText(page.getByRole('main'), answer);
+      await explorer.expectAccessible();
+      explorer.expectNoProblems(409);
+    },
+  );
 });

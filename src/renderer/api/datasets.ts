@@ -24,6 +24,10 @@ export function usePolledDatasets(): UseQueryResult<DatasetSummary[]> {
   return useQuery({ ...datasetsQuery, refetchInterval: POLL_MS, refetchOnWindowFocus: 'always' });
 }
 
+export function prefetchDatasets(): void {
+  void queryClient.prefetchQuery(datasetsQuery);
+}
+
 export function refreshDatasets(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: datasetsQuery.queryKey });
 }

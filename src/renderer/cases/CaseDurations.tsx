@@ -16,6 +16,7 @@ export function CaseDurations({
     tick: formatDuration(fromSeconds),
     count: cases,
   }));
+  const widths = new Set(histogram.map(({ fromSeconds, toSeconds }) => toSeconds - fromSeconds));
 
   function filterTo(index: number): void {
     const { fromSeconds, toSeconds, cases } = histogram[index];
@@ -28,7 +29,7 @@ export function CaseDurations({
     <aside className="side-panel case-durations" aria-label="Case durations">
       <DurationFields title="Case duration" durations={durations} />
       <SmallBars
-        title="Cases by duration, in widening steps. Click a bar to filter."
+        title={`Cases by duration${widths.size > 1 ? ', in widening steps' : ''}. Click a bar to filter.`}
         noun="case"
         bars={bars}
         onPick={filterTo}

@@ -1,4 +1,5 @@
-import { Suspense, type ReactNode } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { hasCode } from '../../shared/errors';
 import type { DatasetSummary } from '../../shared/replies';
 import { useSelected } from '../api/use-reply';
@@ -22,14 +23,14 @@ import {
 } from '../routes';
 import { useTitle } from '../shell/use-title';
 import { GapsNotice } from '../ui/GapsNotice';
-import { Empty, Loading } from '../ui/State';
+import { Empty, Failure, Loading } from '../ui/State';
 import { useShortcut } from '../ui/use-shortcut';
 import { DatasetHeader } from './DatasetHeader';
 import { FilterProvider } from './filter-context';
 import { syntaxErrorIn } from './query-text';
 import { regroups, type Perspective } from './selection';
 import { StatusLine } from './StatusLine';
-import { TABS } from './tabs';
+import { TABS, viewQuery } from './tabs';
 import './dataset.css';
 
 export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: DatasetTab }): ReactNode {
@@ -44,7 +45,8 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
   const count = useSelected('count', selection, {}, !syntaxError);
   const queryError = syntaxError ?? (hasCode(count.error, 'BAD_QUERY') ? count.error : null);
   const counted = queryError || count.error ? undefined : count.data;
-  const { View, byCase } = TABS[tab];
+  const { byCase } = TABS[tab];
+  const { data: View, error: loadError } = useQuery(viewQuery(tab));
   const urlOf = (name: DatasetTab) => urlWith({}, datasetUrl(dataset.name, name));
   useTitle(TABS[tab].title, dataset.name);
   useShortcut('123456', (digit) => go(urlOf(DATASET_TABS[Number(digit) - 1])));
@@ -88,15 +90,17 @@ export function DatasetPage({ dataset, tab }: { dataset: DatasetSummary; tab: Da
               )}
             </output>
           </header>
-          <Suspense key={tab} fallback={<Loading />}>
-            {queryError ? (
-              <Empty title="The filter has an error">Correct or clear it to see events.</Empty>
-            ) : (
-              <View {...selection} />
-            )}
-          </Suspense>
+          {queryError ? (
+            <Empty title="The filter has an error">Correct or clear it to see events.</Empty>
+          ) : View ? (
+            <View {...selection} />
+          ) : loadError ? (
+            <Failure error={loadError} retry={() => location.reload()} />
+          ) : (
+            <Loading />
+          )}
         </section>
-        <StatusLine {...selection} />
+        <StatusLine dataset={dataset.name} />
       </div>
     </FilterProvider>
   );

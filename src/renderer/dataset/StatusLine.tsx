@@ -1,11 +1,10 @@
 import { notifyManager, useQuery } from '@tanstack/react-query';
 import { useSyncExternalStore, type ReactNode } from 'react';
 import type { Explanation } from '../../shared/search';
-import { ANSWERS, askingOf, type Asking } from '../api/answers';
+import { ANSWERS, askingOf, untilDoubled, type Asking } from '../api/answers';
 import { call } from '../api/client';
 import { queryClient } from '../api/query-client';
 import { formatBytes, formatCount, plural } from '../format';
-import type { Selection } from './selection';
 
 /** An answer that takes less needs no progress bar. */
 const PATIENCE_MS = 400;
@@ -14,27 +13,27 @@ const POLL_MS = 250;
 const cache = queryClient.getQueryCache();
 const subscribe = (onChange: () => void) => cache.subscribe(notifyManager.batchCalls(onChange));
 
-/** The requests behind what is on show for this filter. */
-function askings({ dataset, query }: Selection, fetchStatus?: 'fetching'): Asking[] {
+/** The requests behind what is on show, but for hints about the whole dataset. */
+function askings(dataset: string, fetchStatus?: 'fetching'): Asking[] {
   return cache
-    .findAll({ queryKey: [...ANSWERS, dataset.name], type: 'active', fetchStatus })
-    .filter(({ queryKey }) => (queryKey.at(-1) as { query?: string }).query === query)
+    .findAll({ queryKey: [...ANSWERS, dataset], type: 'active', fetchStatus })
+    .filter(({ queryKey, meta }) => 'explain' in (queryKey.at(-1) as object) && meta?.hold !== untilDoubled)
     .flatMap((answer) => askingOf(answer) ?? []);
 }
 
 /** The progress of the view's queries while they run, and then what the slowest cost. */
-export function StatusLine(selection: Selection): ReactNode {
-  const isRunning = useSyncExternalStore(subscribe, () => askings(selection, 'fetching').length > 0);
+export function StatusLine({ dataset }: { dataset: string }): ReactNode {
+  const isRunning = useSyncExternalStore(subscribe, () => askings(dataset, 'fetching').length > 0);
   const cost = useSyncExternalStore(subscribe, () =>
-    askings(selection)
+    askings(dataset)
       .flatMap(({ explanation }) => explanation ?? [])
       .sort((a, b) => b.milliseconds - a.milliseconds)
       .at(0),
   );
   const { data: slow } = useQuery({
-    queryKey: ['slow answers', selection.dataset.name, selection.query],
+    queryKey: ['slow answers', dataset],
     queryFn: async () => {
-      const ids = askings(selection, 'fetching')
+      const ids = askings(dataset, 'fetching')
         .filter(({ startedAt }) => Date.now() - startedAt > PATIENCE_MS)
         .map(({ job }) => job);
       if (ids.length === 0) return null;
@@ -47,7 +46,7 @@ export function StatusLine(selection: Selection): ReactNode {
     staleTime: 0,
     refetchInterval: POLL_MS,
   });
-  const cancel = () => askings(selection, 'fetching').forEach(({ job }) => void call('cancel', { job }));
+  const cancel = () => askings(dataset, 'fetching').forEach(({ job }) => void call('cancel', { job }));
 
   return (
     <footer className="status-line">

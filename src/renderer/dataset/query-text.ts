@@ -67,6 +67,17 @@ export function testsCases(filter: Filter): boolean {
   return filter.op === 'case' || ('field' in filter && filter.field.startsWith('case.'));
 }
 
+/**
+ * The conditions with one of them `switched` to the other scope. A test of cases sees only the events that the terms
+ * before it left, so a new one goes ahead of the terms on events, and a new term on events behind the tests.
+ */
+export function withScopeSwitched(conditions: Filter[], index: number, switched: Filter): Filter[] {
+  const others = conditions.toSpliced(index, 1);
+  const firstOnEvents = conditions.findIndex((condition) => !testsCases(condition));
+  const place = testsCases(switched) ? firstOnEvents : Math.max(index, others.findLastIndex(testsCases) + 1);
+  return others.toSpliced(place, 0, switched);
+}
+
 /** "Not X" becomes the cases without X, which is what someone who excludes X means. */
 export function forWholeCases(condition: Filter): Filter {
   if (condition.op === 'not') return { op: 'not', operand: forWholeCases(condition.operand) };

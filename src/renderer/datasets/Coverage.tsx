@@ -33,7 +33,9 @@ export function Coverage({ dataset }: { dataset: DatasetSummary }): ReactNode {
       </svg>
       <small>
         {error?.message}
-        {data && `All events of ${whole < span ? `${formatCount(whole)} of ` : ''}${plural(span, 'block')}`}
+        {data &&
+          (whole < span ? `May lack events in ${formatCount(span - whole)} of ` : 'All events of ') +
+            plural(span, 'block')}
         {finalized && `, final to ${formatCount(finalized.number)}`}
       </small>
     </>

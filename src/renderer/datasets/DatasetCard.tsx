@@ -39,9 +39,7 @@ export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode
           {dataset.firstTime && <DaySpan dataset={dataset} />}
         </p>
         <div className="row tight end">
-          {!bucket?.isAttached && (
-            <IconButton icon={Cloud} label={`Bucket of ${name}`} onClick={() => setDialog('bucket')} />
-          )}
+          <IconButton icon={Cloud} label={`Bucket of ${name}`} onClick={() => setDialog('bucket')} />
           <IconButton icon={Settings} label={`Settings of ${name}`} onClick={() => setDialog('settings')} />
           <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setDialog('delete')} />
         </div>
@@ -54,7 +52,9 @@ export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode
         </Field>
         {blocks === undefined ? (
           <Field name="Latest import">
-            <span className="ellipsis">{dataset.lastImport?.files.join(', ') ?? 'None'}</span>
+            <span className="ellipsis" title={dataset.lastImport?.files.join('\n')}>
+              {dataset.lastImport?.files.map((path) => path.split(/[\\/]/).at(-1)).join(', ') ?? 'None'}
+            </span>
             {dataset.lastImport && <small>{plural(dataset.lastImport.events, 'event')}</small>}
           </Field>
         ) : (

@@ -21,9 +21,11 @@ export function ChainCells({ dataset, event, columns }: Props): ReactNode {
       <div role="gridcell">
         <TypeLabel type={event.type} label={event.label} tabIndex={-1} />
       </div>
-      <div role="gridcell">
-        <Address value={event.address} field="address" short />
-      </div>
+      {!columns.ofOneContract && (
+        <div role="gridcell">
+          <Address value={event.address} field="address" short />
+        </div>
+      )}
       <ArgumentCells event={event} names={columns.args} />
       {columns.within !== 'transaction' && (
         <div role="gridcell">

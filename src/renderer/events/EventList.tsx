@@ -14,6 +14,8 @@ import './events.css';
 interface Props extends Selection {
   /** On the page of a block or transaction: chain order, and no columns for what all rows share. */
   within?: Within;
+  /** It then needs no column. */
+  ofOneContract?: boolean;
   whenEmpty: (partial: boolean) => ReactNode;
 }
 
@@ -23,7 +25,7 @@ function onlyGrew(before: DatasetSummary, now: DatasetSummary): boolean {
 }
 
 /** The events of a query, loaded page by page, with the details of the chosen one beside them. */
-export function EventList({ within, whenEmpty, ...selection }: Props): ReactNode {
+export function EventList({ within, ofOneContract = false, whenEmpty, ...selection }: Props): ReactNode {
   const { dataset, query } = selection;
   const [oldestFirst, setOldestFirst] = useState(within !== undefined);
   const listId = `${oldestFirst} ${query}`;
@@ -42,8 +44,8 @@ export function EventList({ within, whenEmpty, ...selection }: Props): ReactNode
   const isSettled = sample.sizedFor === listId && sample.page?.next && onlyGrew(sample.dataset, dataset);
   if (sample.page !== firstPage && !isSettled) setSample({ sizedFor, dataset, page: firstPage });
   const columns = useMemo(
-    () => columnsOf(dataset, sample.page?.events ?? [], within),
-    [dataset, sample, within],
+    () => columnsOf(dataset, sample.page?.events ?? [], within, ofOneContract),
+    [dataset, sample, within, ofOneContract],
   );
 
   // The chosen event stays on show when new ones push it off the list, unless a fork may have dropped it.

@@ -11,7 +11,8 @@ const HEX_CHARACTERS = 15;
 const CHARACTER_WIDTH = 7.4;
 
 /** In a narrow table the column ends at the edge, where its ellipsis can be seen. */
-const ARGUMENTS_WIDTH = 'minmax(clamp(200px, 100cqw - 460px, 440px), 1fr)';
+const argumentsWidth = (before: Column[]) =>
+  `minmax(clamp(200px, 100cqw - (${before.map(([, width]) => width).join(' + ')}), 560px), 1fr)`;
 
 export type Within = 'block' | 'transaction';
 
@@ -21,6 +22,7 @@ export interface Columns {
   /** A `grid-template-columns`. */
   widths: string;
   within?: Within;
+  ofOneContract?: boolean;
   attributes: Attribute[];
   /** The arguments that have a column each. With none, they all share one. */
   args: string[];
@@ -29,10 +31,15 @@ export interface Columns {
 type Column = [heading: string, width: string];
 
 /** Sized by the first events, so that columns stay put while more are loaded. */
-export function columnsOf(dataset: DatasetSummary, sample: Event[], within?: Within): Columns {
+export function columnsOf(
+  dataset: DatasetSummary,
+  sample: Event[],
+  within: Within | undefined,
+  ofOneContract: boolean,
+): Columns {
   return dataset.kind === 'log'
     ? logColumns(dataset, sample.filter(isLogEvent))
-    : chainColumns(sample, within);
+    : chainColumns(sample, within, ofOneContract);
 }
 
 function layout(columns: Column[]): Pick<Columns, 'headings' | 'widths'> {
@@ -60,17 +67,17 @@ function argumentColumns(sample: Event[]): Column[] {
   });
 }
 
-function chainColumns(sample: Event[], within?: Within): Columns {
+function chainColumns(sample: Event[], within: Within | undefined, ofOneContract: boolean): Columns {
   const args = argumentColumns(sample);
   const columns: Column[] = [
     within ? ['Index', '72px'] : ['Time', '166px'],
     ['Event', widthFor(['x'.repeat(11), ...sample.map(({ label }) => label)], 160)],
-    ['Contract', '134px'],
-    ...(args.length > 0 ? args : [['Arguments', ARGUMENTS_WIDTH] as Column]),
   ];
+  if (!ofOneContract) columns.push(['Contract', '134px']);
+  columns.push(...(args.length > 0 ? args : [['Arguments', argumentsWidth(columns)] as Column]));
   if (within !== 'transaction') columns.push(['Transaction', '132px']);
   if (!within) columns.push(['Block', '108px']);
-  return { ...layout(columns), within, attributes: [], args: args.map(([name]) => name) };
+  return { ...layout(columns), within, ofOneContract, attributes: [], args: args.map(([name]) => name) };
 }
 
 function widthFor(texts: (string | undefined)[], most: number, padding = 20): string {

@@ -16,10 +16,11 @@ interface Props {
   error: Error | null;
   /** With nothing, it removes the condition. */
   onChange: (...replacement: Filter[]) => void;
+  onSwitchScope: (switched: Filter) => void;
   onEditText: () => void;
 }
 
-export function Chip({ selection, condition, error, onChange, onEditText }: Props): ReactNode {
+export function Chip({ selection, condition, error, onChange, onSwitchScope, onEditText }: Props): ReactNode {
   const text = filterText(condition);
   const draft = draftOf(condition);
   const ofCases = testsCases(condition);
@@ -63,7 +64,7 @@ export function Chip({ selection, condition, error, onChange, onEditText }: Prop
         <button
           className="scope"
           title={`Applies to ${ofCases ? cases : 'these events'}. Switch to ${ofCases ? 'these events' : cases}.`}
-          onClick={() => onChange(otherScope)}
+          onClick={() => onSwitchScope(otherScope)}
         >
           {ofCases ? cases : 'events'}
         </button>

@@ -3,7 +3,7 @@ import { useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'rea
 import type { Filter } from '../../shared/query/filter';
 import { CaseFilterMenu } from '../case-filter/CaseFilterMenu';
 import { useFilter } from '../dataset/filter-context';
-import { conditionsOf, queryOf, syntaxErrorIn, withTerm } from '../dataset/query-text';
+import { conditionsOf, queryOf, syntaxErrorIn, withScopeSwitched, withTerm } from '../dataset/query-text';
 import type { Selection } from '../dataset/selection';
 import { useCommand } from '../desktop/use-command';
 import { IconButton } from '../ui/IconButton';
@@ -62,6 +62,13 @@ export function FilterBar({ error, ...selection }: Selection & { error: Error | 
     if (replacement.length === 0) focus();
   }
 
+  function switchScope(index: number, switched: Filter): void {
+    const next = withScopeSwitched(conditions, index, switched);
+    filter.set(queryOf(next));
+    // Another chip has taken its place, and would take the next key too.
+    if (next[index] !== switched) focus();
+  }
+
   function onKeyDown({ key, repeat }: KeyboardEvent): void {
     if (key === 'Enter') apply(draft.text);
     else if (key === 'Escape' && (draft.text || draft.isWhole)) setDraft(blank);
@@ -85,6 +92,7 @@ export function FilterBar({ error, ...selection }: Selection & { error: Error | 
                     condition={condition}
                     error={error}
                     onChange={(...replacement) => change(index, ...replacement)}
+                    onSwitchScope={(switched) => switchScope(index, switched)}
                     onEditText={() => editAsText(true)}
                   />
                 ))}

@@ -1,8 +1,7 @@
-import type { ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { useSelected } from '../api/use-reply';
 import { useFilter } from '../dataset/filter-context';
 import { caseNoun } from '../dataset/selection';
-import { RelationChart } from '../days/RelationChart';
 import { formatCount, formatShare, plural } from '../format';
 import { urlWith } from '../routes';
 import { Answer } from '../ui/Answer';
@@ -15,6 +14,9 @@ import type { DetailsProps } from './Details';
 import { takesTime } from './measures';
 import { relationNames } from './node-labels';
 import { alternativesTo, type ChosenRelation } from './use-map-choice';
+
+// The chart library is five times the size of the map's own code.
+const RelationChart = lazy(async () => ({ default: (await import('../days/RelationChart')).RelationChart }));
 
 const EDGE_TIMES = { between: 'Time between events', waiting: 'Waiting time' };
 
@@ -80,7 +82,9 @@ export function EdgeDetails({
           timeline.slots.length > 0 && (
             <section className="small-bars">
               <small>Per {timeline.unit}, by its later event</small>
-              <RelationChart timeline={timeline} name={name} />
+              <Suspense>
+                <RelationChart timeline={timeline} name={name} />
+              </Suspense>
             </section>
           )
         }

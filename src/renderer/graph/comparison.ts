@@ -12,6 +12,8 @@ export interface Comparison {
 export const PERIODS = ['month', 'week', 'day', 'year'] as const;
 /** A period holds the events in it, or the whole cases that start in it. */
 const PERIOD_FIELDS = ['time', 'case.start'];
+/** Of a period, for it to be worth comparing. */
+const LEAST_SHARE = 0.25;
 export type Period = (typeof PERIODS)[number];
 
 /** The selection of the later side, and the query of the earlier one. A side's time replaces the filter's. */
@@ -51,8 +53,14 @@ function latestTime({ lastTime, firstTime, zone }: DatasetSummary): DateTime {
   });
 }
 
+/** A period that has barely begun would show everything as gone, so it is passed over if there are two before it. */
 export function latestComparison(period: Period, dataset: DatasetSummary, wholeCases = false): Comparison {
-  return comparisonAt(period, latestTime(dataset), wholeCases);
+  const latest = latestTime(dataset);
+  const [start, previous] = [latest.startOf(period), latest.minus({ [period]: 1 })];
+  const hasBarelyBegun =
+    latest.diff(start).toMillis() < LEAST_SHARE * latest.endOf(period).diff(start).toMillis();
+  const hasTwoBefore = Date.parse(dataset.firstTime ?? '') < previous.startOf(period).toMillis();
+  return comparisonAt(period, hasBarelyBegun && hasTwoBefore ? previous : latest, wholeCases);
 }
 
 interface Periods {

@@ -1,10 +1,10 @@
 import { ListFilter } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { termText } from '../../shared/query/filter';
-import type { DatasetSummary } from '../../shared/replies';
 import { LabelButton } from '../annotations/LabelButton';
+import { useEventTypes } from '../annotations/use-event-types';
 import { useSelected } from '../api/use-reply';
 import { FilterProvider } from '../dataset/filter-context';
+import { StatusLine } from '../dataset/StatusLine';
 import { EventList } from '../events/EventList';
 import { formatCount } from '../format';
 import { addressUrl, datasetUrl, go, useRoute } from '../routes';
@@ -12,6 +12,7 @@ import { GapsNotice } from '../ui/GapsNotice';
 import { Empty, Loading } from '../ui/State';
 import { useAddressLabels, useDataset } from '../values/DatasetScope';
 import { Hex } from '../values/Hex';
+import { queriesOf, type Role } from './address-queries';
 import { RecordPage } from './RecordPage';
 
 const ROLES = {
@@ -19,24 +20,12 @@ const ROLES = {
   mentioned: { title: 'Mentioned', none: 'No stored event mentions it' },
   sent: { title: 'In its transactions', none: 'It sent no stored transaction that has events' },
 };
-type Role = keyof typeof ROLES;
 const ROLE_NAMES = Object.keys(ROLES) as Role[];
-
-function queriesOf({ kind, fields }: DatasetSummary, address: string): Record<Role, string> {
-  const places = fields.filter((field) =>
-    (kind === 'evm' ? /^topic[1-3]$/ : /^(key[1-9]\d*|data)$/).test(field),
-  );
-  return {
-    emitted: termText('address', address),
-    mentioned: places.map((field) => termText(field, address)).join(' OR '),
-    sent: termText('tx.from', address),
-  };
-}
 
 export function AddressPage({ address }: { address: string }): ReactNode {
   const dataset = useDataset();
   const label = useAddressLabels().get(address);
-  const queries = queriesOf(dataset, address);
+  const queries = queriesOf(dataset, useEventTypes(dataset), address);
   const of = (role: Role) => ({ dataset, query: queries[role], perspective: {} });
   const counts = {
     emitted: useSelected('count', of('emitted')),
@@ -85,10 +74,15 @@ export function AddressPage({ address }: { address: string }): ReactNode {
           {isPending ? (
             <Loading />
           ) : (
-            <EventList {...of(role)} whenEmpty={() => <Empty title={ROLES[role].none} />} />
+            <EventList
+              {...of(role)}
+              ofOneContract={role === 'emitted'}
+              whenEmpty={() => <Empty title={ROLES[role].none} />}
+            />
           )}
         </FilterProvider>
       </section>
+      <StatusLine dataset={dataset.name} />
     </RecordPage>
   );
 }

@@ -12,7 +12,7 @@ import './store.css';
 
 const FIELDS = {
   url: { label: 'Bucket and folder', placeholder: 's3://bucket/folder', required: true },
-  endpoint: { label: 'Server', placeholder: 'Amazon, or such as https://s3.example.com' },
+  endpoint: { label: 'Server', placeholder: 'https://s3.example.com, or empty for Amazon' },
   region: { label: 'Region', placeholder: 'us-east-1' },
   accessKeyId: { label: 'Access key id', required: true },
   secretAccessKey: { label: 'Secret key', type: 'password', required: true },
@@ -40,9 +40,10 @@ export function BucketDialog({
   const title = dataset ? `Bucket of ${dataset.name}` : 'Attach a dataset from a bucket';
   const error = transfer.outcome.error?.message ?? status.error;
 
+  // A dialog of its own, so that the form takes the focus again after a failure.
   if (transfer.outcome.isPending) {
     return (
-      <Dialog title={title}>
+      <Dialog key="transfer" title={title}>
         <JobProgress what="transfer" job={transfer.job} onCancel={transfer.cancel} />
       </Dialog>
     );

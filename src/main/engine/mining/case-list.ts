@@ -15,6 +15,8 @@ const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
 const BAR_STARTS = [0, 1, 10, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR].concat(
   [1, 2, 4, 7, 14, 30, 60, 90, 180, 365, 730, 1825, 3650].map((days) => days * DAY),
 );
+const CLOSE_RATIO = 5;
+const MOST_EVEN_BARS = 20;
 
 /** NaN where a time is unknown. */
 export interface ListedCase {
@@ -79,14 +81,24 @@ export async function listCases(
   };
 }
 
+/** Durations that lie close together would fill one or two widening bars, so they get even ones. */
+function barStartsFor(durations: Float64Array): number[] {
+  const least = durations.reduce((a, b) => Math.min(a, b), Infinity);
+  const most = durations.reduce((a, b) => Math.max(a, b), 0);
+  const step = BAR_STARTS.find((width) => width > 0 && width * MOST_EVEN_BARS > most - least);
+  if (!step || !(least > 0 && most >= least && most < CLOSE_RATIO * least)) return BAR_STARTS;
+  return Array.from({ length: MOST_EVEN_BARS + 2 }, (_, at) => (Math.floor(least / step) + at) * step);
+}
+
 function histogramOf(durations: Float64Array): Replies['cases']['histogram'] {
-  const bars = BAR_STARTS.map((fromSeconds, at) => ({
+  const starts = barStartsFor(durations);
+  const bars = starts.map((fromSeconds, at) => ({
     fromSeconds,
-    toSeconds: BAR_STARTS[at + 1] ?? fromSeconds,
+    toSeconds: starts[at + 1] ?? fromSeconds,
     cases: 0,
   }));
   for (const seconds of durations) {
-    const bar = bars[Math.max(0, firstWhere(bars.length, (at) => BAR_STARTS[at] > seconds) - 1)];
+    const bar = bars[Math.max(0, firstWhere(bars.length, (at) => starts[at] > seconds) - 1)];
     bar.cases++;
     if (seconds >= bar.toSeconds) bar.toSeconds = Math.floor(seconds / DAY + 1) * DAY;
   }
