@@ -4,6 +4,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  symlinkSync,
   truncateSync,
   writeFileSync,
 } from 'node:fs';
@@ -53,6 +54,12 @@ test('a whole JSON object needs no line end', async () => {
   await expectStatus({ phase: 'live', lag: 8 });
   appendFileSync(path, `${nested.slice(8)}\n?\n`);
   await expectStatus({ tally: { events: 3, latestSetAside: [{ where: expect.stringMatching(/line 4$/) }] } });
+});
+
+test('a file is not followed a second time through a link', async () => {
+  const path = await followed(jsonLines(0, 2));
+  symlinkSync(path, `${path}-link`);
+  await expect(live.follow(`${path}-link`)).rejects.toThrow(`follows this file already, as ${path}`);
 });
 
 describe.each([

@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { WakelineError } from '../../../shared/errors';
 import type { Request } from '../../../shared/requests';
 import type { SourceKind } from '../../../shared/sources';
@@ -34,10 +34,17 @@ export function checkOptions(kind: SourceKind, request: Request<'follow'>): void
     throw new WakelineError('BAD_REQUEST', 'The option "from" lies after "to".');
 }
 
+async function checkNotFollowed(real: string, followed: string[]): Promise<void> {
+  for (const other of followed) {
+    if (real === (await realpath(other).catch(() => undefined)))
+      throw new WakelineError('CONFLICT', `The dataset follows this file already, as ${other}.`);
+  }
+}
+
 /** The path is not quoted: it may be a URL with a key, typed without its scheme. */
-export async function checkFile(path: string): Promise<void> {
+export async function checkFile(path: string, followed: string[]): Promise<void> {
   const found = await stat(path).catch(() => undefined);
-  if (found?.isFile()) return;
+  if (found?.isFile()) return checkNotFollowed(await realpath(path), followed);
   const cause = found ? 'The source is not an ordinary file.' : 'There is no such file.';
   throw new WakelineError('NOT_FOUND', `${cause} A URL begins with http://, https:// or kafka://.`);
 }

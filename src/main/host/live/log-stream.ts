@@ -171,7 +171,7 @@ export class LogStream<Place> {
 
   private get isFarAhead(): boolean {
     const { engine } = this.context;
-    const busy = [...(running.get(engine) ?? [])].filter(({ committing }) => committing).length;
+    const busy = [...(running.get(engine) ?? [])].filter(({ inCommit }) => inCommit.length > 0).length;
     return (
       this.pendingBytes >= partBytes(engine) * engine.settings.workers * Math.min(1, FULL_READERS / busy)
     );

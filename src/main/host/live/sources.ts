@@ -44,7 +44,7 @@ export class Sources {
       const id = sourceId(request.dataset, address);
       const known = this.saved.find(({ settings }) => settings.id === id);
       checkOptions(address.kind, request);
-      if (address.kind === 'file' && !known) await checkFile(request.source);
+      if (address.kind === 'file' && !known) await checkFile(request.source, this.filesOf(request.dataset));
       this.checkKind(request.dataset, address.kind);
 
       const source = { settings: withoutBlanks({ ...request, id }) };
@@ -113,6 +113,11 @@ export class Sources {
 
   private of(dataset: string): SavedSource[] {
     return this.saved.filter(({ settings }) => settings.dataset === dataset);
+  }
+
+  private filesOf(dataset: string): string[] {
+    const sources = this.of(dataset).map(({ settings }) => settings.source);
+    return sources.filter((source) => addressOf(source).kind === 'file');
   }
 
   private find(id: string): SavedSource {

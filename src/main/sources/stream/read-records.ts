@@ -1,7 +1,8 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import Papa from 'papaparse';
 import { hasCode, reasonOf } from '../../../shared/errors';
 import { asBuffer } from '../../engine/store/batch';
+import { CR, LF } from '../files/byte-window';
 import type { CsvHeader } from '../files/csv-cutter';
 import { takeRow } from '../files/csv-rows';
 import { decoderFor, UTF8 } from '../files/encoding';
@@ -14,6 +15,7 @@ import type { Records } from './records';
 
 /** Learning a shape costs more than reading a record. */
 const LEARN_EVERY = 32;
+const WINDOW_BYTES = 16 * 1024;
 const OPENS = /^\s*[{[]/;
 const NOTHING = /^\s*(null\s*)?$/;
 const BYTE_ORDER_MARK = '\uFEFF';
@@ -26,10 +28,22 @@ export interface Spelling {
 
 type RecordReader = (text: string, index: number) => void;
 
+/** Cutting a string is cheaper than decoding each record. They are asked for in order. */
+function asciiSlicer(buffer: Buffer): (start: number, end: number) => string {
+  let [window, from] = ['', 0];
+  return (start, end) => {
+    if (end > from + window.length)
+      window = buffer.toString('latin1', (from = start), Math.max(end, start + WINDOW_BYTES));
+    const lineEnd = buffer[end - 1] !== LF ? 0 : buffer[end - 2] === CR ? 2 : 1;
+    return window.slice(start - from, Math.max(start, end - lineEnd) - from);
+  };
+}
+
 /** Returns what gives the text of a record, less the line end, or undefined if it is not in the encoding. */
 export function textReader({ bytes, ends }: Records, encoding = UTF8): (index: number) => string | undefined {
   const buffer = asBuffer(bytes);
   const isPlain = encoding === UTF8 && isUtf8(buffer);
+  const slice = isPlain && isAscii(buffer) && asciiSlicer(buffer);
   const decode = (start: number, end: number): string | undefined => {
     const decoder = decoderFor(encoding);
     try {
@@ -41,6 +55,7 @@ export function textReader({ bytes, ends }: Records, encoding = UTF8): (index: n
   };
   return (index) => {
     const start = index === 0 ? 0 : ends[index - 1];
+    if (slice) return slice(start, ends[index]);
     const whole = isPlain ? buffer.toString('utf8', start, ends[index]) : decode(start, ends[index]);
     const text = whole?.startsWith(BYTE_ORDER_MARK) ? whole.slice(1) : whole;
     if (!text?.endsWith('\n')) return text;

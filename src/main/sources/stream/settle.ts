@@ -136,8 +136,8 @@ function settleFormats(
   for (const role of ['time', 'start'] as const) {
     const column = sample.mapping[role];
     const values = column.length > 0 ? timesOf(sample, column) : [];
-    let found = fittingFormats(values, given);
-    if (formats.time && (values.length === 0 || found.includes(formats.time))) found = [formats.time];
+    let found = formats.time && values.length === 0 ? [formats.time] : fittingFormats(values, given);
+    if (formats.time && found.includes(formats.time)) found = [formats.time];
     // The seconds of a simulation pass through the numbers that Excel has for days.
     else if (!given && found[0] === EXCEL) found = [EXCEL, 'epoch-s'];
     formats[role] =
