@@ -14,6 +14,7 @@ const DATASET = 'bench';
 const ROUNDS = 12;
 const VIEWPORT = { width: 1280, height: 800 };
 const ROW = '[role=rowgroup] [role=row]';
+const BUSY = ':is([aria-busy=true], .state.loading)';
 const SCROLLED_FRAMES = 600;
 const PIXELS_PER_FRAME = 60;
 
@@ -31,9 +32,10 @@ function timeUntil(
   page: Page,
   selectors: string[],
   action: { paste?: string; route?: string } = {},
+  busy = BUSY,
 ): Promise<number> {
   return page.evaluate(
-    async ([wanted, { paste, route }]) => {
+    async ([wanted, { paste, route }, waiting]) => {
       const start = (paste ?? route) ? performance.now() : 0;
       if (route) location.hash = route;
       if (paste) {
@@ -46,13 +48,13 @@ function timeUntil(
         if (performance.now() - start > 60_000)
           throw new Error(`The page never showed ${wanted.join(' and ')}.`);
       } while (
-        document.querySelector('[aria-busy=true], .state.loading') ||
+        document.querySelector(waiting) ||
         !wanted.every((selector) => document.querySelector(selector))
       );
       await new Promise((painted) => setTimeout(painted));
       return performance.now() - start;
     },
-    [selectors, action] as const,
+    [selectors, action, busy] as const,
   );
 }
 
@@ -95,7 +97,9 @@ async function pastes(page: Page, pasted: Pasted[]): Promise<void> {
 async function filterChanges(page: Page, client: Client, logs: GeneratedLogs): Promise<void> {
   const views = [
     { name: 'table', tab: 'events', drawn: ROW },
-    { name: 'chart', tab: 'days', drawn: 'figure svg' },
+    // The top values beside the chart are a second query, which is asked once the chart is there.
+    { name: 'chart', tab: 'days', drawn: 'figure svg', busy: `${BUSY}:not(.breakdown *)` },
+    { name: 'chart, top values', tab: 'days', drawn: 'figure svg' },
   ];
   const filters = {
     'rare contract': (index: number) => `address:${logs.rareAddresses[index]}`,
@@ -104,7 +108,7 @@ async function filterChanges(page: Page, client: Client, logs: GeneratedLogs): P
     'busy contract less a type': (index: number) =>
       `address:${logs.busyAddresses[index]} -type:${logs.types[index + 1]}`,
   };
-  for (const [place, { name, tab, drawn }] of views.entries()) {
+  for (const [place, { name, tab, drawn, busy }] of views.entries()) {
     await timeUntil(page, [drawn], { route: `#/${DATASET}/${tab}` });
     for (const [what, queryOf] of Object.entries(filters)) {
       const times: number[] = [];
@@ -113,7 +117,8 @@ async function filterChanges(page: Page, client: Client, logs: GeneratedLogs): P
         const query = queryOf(round * views.length + place);
         const route = `#/${DATASET}/${tab}?q=${encodeURIComponent(query)}`;
         const chips = query.split(' ').map((term) => `[aria-label="Remove ${term}"]`);
-        times.push(await timeUntil(page, [...chips, drawn], { route }));
+        times.push(await timeUntil(page, [...chips, drawn], { route }, busy));
+        await timeUntil(page, [drawn]);
         const { count } = await client('count', { dataset: DATASET, query });
         assert.equal(
           await page.locator('output strong').textContent(),

@@ -12,7 +12,7 @@ const CHARACTER_WIDTH = 7.4;
 
 /** In a narrow table the column ends at the edge, where its ellipsis can be seen. */
 const argumentsWidth = (before: Column[]) =>
-  `minmax(clamp(200px, 100cqw - (${before.map(([, width]) => width).join(' + ')}), 560px), 1fr)`;
+  `minmax(clamp(200px, 100cqw - (${before.map(([, width]) => width).join(' + ')}), 520px), 1fr)`;
 
 export type Within = 'block' | 'transaction';
 
