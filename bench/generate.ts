@@ -1,5 +1,6 @@
 // Seeded logs in the shape of mainnet's: skewed contracts and types, 0 to 4 topics, data that is mostly zeros.
 import { closeSync, openSync, writeSync } from 'node:fs';
+import { topicOf } from '../src/main/kinds/evm/topic';
 import { Dice } from '../src/main/sources/demo/dice';
 
 export const HITS_PER_RARE_ADDRESS = 7;
@@ -27,7 +28,11 @@ export function generateLogs(path: string, count: number, seed: number): Generat
   const addresses = many(50_000, () => `0x${hex(20)}`);
   const accounts = many(500_000, () => `"0x${hex(20, 32)}"`);
   const types = many(400, () => ({ topic: `0x${hex(32)}`, indexed: dice.below(4), words: dice.below(6) }));
-  Object.assign(types[0], { indexed: 2, words: 1 });
+  Object.assign(types[0], {
+    topic: `0x${topicOf('Transfer(address,address,uint256)').toString('hex')}`,
+    indexed: 2,
+    words: 1,
+  });
   const rareAddresses = many(RARE_ADDRESSES, () => `0x${hex(20)}`);
   const planted = new Map<number, string>();
   while (planted.size < RARE_ADDRESSES * HITS_PER_RARE_ADDRESS) {

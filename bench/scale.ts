@@ -2,23 +2,32 @@
 // What must not grow with the store. With --keep, stores that are in that folder already are not built again.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { Dice } from '../src/main/sources/demo/dice';
-import { openEngine } from './doors';
+import { startServer } from '../test/support/cli';
+import { httpClient, openEngine, type Client } from './doors';
 import { appendHistory, BLOCK_LOGS, transactionHash } from './generate-blocks';
 import { generateCases } from './generate-cases';
 import { atRate, engineOf, quantile, round } from './latency';
 import { timed } from './report';
 
 const CLI = fileURLToPath(new URL('../out/main/cli.js', import.meta.url));
-const PRINT_PEAK = `data:text/javascript,import{isMainThread as m}from'node:worker_threads';if(m)process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
+const PRINT_PEAK = fileURLToPath(new URL('print-peak.js', import.meta.url));
 const CASE_EVENTS = 40;
 const OPEN_CASES = 10_000;
-const LOOKUPS = 3000;
+const LOOKUPS = 9000;
 
 const { values } = parseArgs({
   options: {
@@ -72,35 +81,36 @@ async function measure(folder: string, events: number): Promise<Figures> {
     ),
     '`events` with a word': command(store, 'events', 'log', `c${dice.below(events / CASE_EVENTS)}`),
   };
+  // Whether the system still has a file in memory should not depend on how long ago the store was built.
+  for (const file of readdirSync(join(store, 'data'))) readFileSync(join(store, 'data', file));
   const opened = await timed(() => openEngine(store));
   const { service, client } = opened.result;
   figures['Opening the store, which holds both'] = `${round(opened.ms)} ms`;
 
-  const readCase = async (): Promise<void> => {
+  const readCase = async (ask = client): Promise<void> => {
     // Those that began last are not complete.
     const id = dice.below(events / CASE_EVENTS - 2 * OPEN_CASES);
-    assert.equal(
-      (await client('events', { dataset: 'log', query: `case:C${id}` })).events.length,
-      CASE_EVENTS,
-    );
+    assert.equal((await ask('events', { dataset: 'log', query: `case:C${id}` })).events.length, CASE_EVENTS);
   };
-  const findHash = async (): Promise<void> => {
+  const findHash = async (ask = client): Promise<void> => {
     const block = dice.below(events / BLOCK_LOGS);
-    assert.equal(
-      (await client('resolve', { dataset: 'chain', text: transactionHash(block, 3) })).matches[0].blockNumber,
-      block,
-    );
+    const { matches } = await ask('resolve', { dataset: 'chain', text: transactionHash(block, 3) });
+    assert.equal(matches[0].blockNumber, block);
   };
-  for (const [name, read] of Object.entries({
-    [`One case's ${CASE_EVENTS} events`]: readCase,
-    'A transaction hash': findHash,
-  })) {
-    const times: number[] = [];
-    for (let done = 0; done < LOOKUPS; done++) times.push((await timed(read)).ms);
-    figures[`${name}, median and p99`] = [0.5, 0.99]
-      .map((share) => `${round(quantile(times.slice(LOOKUPS / 3), share))} ms`)
-      .join(', ');
-  }
+  const timeLookups = async (door: string, ask: Client): Promise<void> => {
+    for (const [name, read] of Object.entries({
+      [`One case's ${CASE_EVENTS} events`]: readCase,
+      'A transaction hash': findHash,
+    })) {
+      const times: number[] = [];
+      for (let done = 0; done < LOOKUPS; done++) times.push((await timed(() => read(ask))).ms);
+      const warm = times.slice(LOOKUPS / 3);
+      figures[`${name}${door}, median and p99`] = [0.5, 0.99]
+        .map((share) => `${round(quantile(warm, share))} ms`)
+        .join(', ');
+    }
+  };
+  await timeLookups('', client);
 
   let left = 1500;
   const idle = await atRate(
@@ -127,6 +137,10 @@ async function measure(folder: string, events: number): Promise<Figures> {
   figures["p99 of a case's events: idle, and while another dataset is indexed"] =
     `${round(quantile(idle, 0.99))} ms, ${round(quantile(busy, 0.99))} ms (${busy.length} reads)`;
   await service.close();
+
+  const server = await startServer(store);
+  await timeLookups(' through HTTP', httpClient(server.url)).finally(() => server.child.kill());
+  await server.finished;
   return figures;
 }
 

@@ -48,7 +48,7 @@ class BloomWindow {
     private readonly source: ByteSource,
   ) {
     this.footer = readFooter<Footer>(source);
-    this.firstKey = storage.reserveKeys();
+    this.firstKey = storage.reserveKeys(this.footer.rows);
     this.footer.stored.forEach(([from, to], at) =>
       this.storedBefore.push(this.storedBefore[at] + to - from + 1),
     );

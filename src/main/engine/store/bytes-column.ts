@@ -90,7 +90,7 @@ export class BytesReader {
   ) {
     this.length = layout.length;
     this.pageRows = layout.pageRows;
-    this.wholeKey = storage.reserveKeys();
+    this.wholeKey = storage.reserveKeys(1 + Math.ceil(layout.length / layout.pageRows));
     this.positions = new NumberReader(storage, source, layout.positions, Float64Array);
   }
 

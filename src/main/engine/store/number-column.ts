@@ -102,7 +102,7 @@ export class NumberReader<T extends Values> {
     private readonly Type: ArrayType<T>,
   ) {
     this.length = layout.length;
-    this.wholeKey = storage.reserveKeys();
+    this.wholeKey = storage.reserveKeys(1 + Math.ceil(layout.length / layout.pageRows));
     this.pageSize = framedSize(layout.pageRows, layout.width);
   }
 

@@ -7,6 +7,9 @@ import { columnOf, KEY, type Schema } from './schema';
 import { PARENT, type SegmentFooter } from './segment-writer';
 import type { ByteSource, Storage } from './storage';
 
+/** A column's part of the footer, its reader, and its current page. */
+const COLUMN_BYTES = 3 * 1024;
+
 export type Column =
   | { type: 'null' }
   | { type: 'number'; values: NumberReader<Float64Array> }
@@ -35,6 +38,14 @@ export class SegmentReader {
       .slice(1)
       .map(({ numbers }) => new NumberReader(storage, source, numbers[PARENT], Uint32Array));
     this.columns = this.keys.map((values) => new Map([[KEY, { type: 'number', values }]]));
+  }
+
+  /** About what it holds once it is in use. */
+  get bytes(): number {
+    const counts = this.footer.tables.map(
+      ({ numbers, bytes }) => Object.keys({ ...numbers, ...bytes }).length,
+    );
+    return counts.reduce((sum, count) => sum + count * COLUMN_BYTES, 0);
   }
 
   column(table: number, name: string): Column {

@@ -9,9 +9,6 @@ import { SegmentReader } from './segment-reader';
 import type { SegmentEntry } from './segment-writer';
 import { fileName, memorySource, type Storage } from './storage';
 
-/** About what a reader holds: its footer, and the current page of each column. */
-const READER_BYTES = 96 * 1024;
-
 /** A segment as it passes between threads. A batch of the tail brings its bytes, since it has no file. */
 export interface SegmentData {
   entry: SegmentEntry;
@@ -60,7 +57,8 @@ export class Segment {
     const source = tail
       ? memorySource(name, asBuffer(tail))
       : storage.source('segment', id, bytes, name, () => this.remote);
-    return storage.remember(readerKey, new SegmentReader(schema, storage, source), READER_BYTES);
+    const reader = new SegmentReader(schema, storage, source);
+    return storage.remember(readerKey, reader, reader.bytes);
   }
 
   /** Throws `AbsentBytes` unless every read of the segment will succeed at once. */

@@ -9,9 +9,8 @@ import { Buckets } from './remote/buckets';
 import { DiskCache } from './remote/disk-cache';
 import { Downloads, type RemoteFile } from './remote/downloads';
 
-const OPEN_FILES = 128;
+const OPEN_FILES = 1024;
 const TASK_DISK_BYTES = 64 * 2 ** 20;
-const KEYS_PER_OWNER = 2 ** 24;
 /** What the cache and the wrappers around a value take. */
 const ENTRY_OVERHEAD = 400;
 
@@ -59,7 +58,7 @@ export class Storage {
     max: OPEN_FILES,
     dispose: (fd) => closeSync(fd),
   });
-  private owners = 0;
+  private nextKey = 0;
 
   /** `diskCacheBytes` is given by the engine alone. */
   constructor(
@@ -130,9 +129,9 @@ export class Storage {
     if (!this.isLocal(remote.file)) throw this.downloads.absent(remote);
   }
 
-  /** The first of a run of cache keys that are the caller's alone. */
-  reserveKeys(): number {
-    return this.owners++ * KEYS_PER_OWNER;
+  /** The first of `count` cache keys that are the caller's alone. Small integers are the quickest to look up. */
+  reserveKeys(count = 1): number {
+    return (this.nextKey += count) - count;
   }
 
   cached<T extends object>(key: number): T | undefined {

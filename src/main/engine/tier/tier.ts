@@ -33,9 +33,13 @@ export class Tier {
   get status(): BucketStatus | null {
     const { record, segments } = this.dataset.version;
     if (!record.home) return null;
-    const uploaded = segments.filter((segment) => record.home?.isAttached || this.uploads.holds(segment));
-    const [bytes, uploadedBytes] = [segments.filter(({ isSealed }) => isSealed), uploaded].map((some) =>
-      some.reduce((sum, { entry, isSealed }) => sum + (isSealed ? entry.bytes : 0), 0),
+    // The tail goes up inside the manifest.
+    const published = new Set(this.published?.segments);
+    const uploaded = segments.filter(
+      (each) => record.home?.isAttached || this.uploads.holds(each) || published.has(each),
+    );
+    const [bytes, uploadedBytes] = [segments, uploaded].map((some) =>
+      some.reduce((sum, { entry }) => sum + entry.bytes, 0),
     );
     return { ...record.home, bytes, uploadedBytes, error: this.error };
   }
