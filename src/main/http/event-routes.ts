@@ -24,8 +24,13 @@ export function addEventRoutes(app: FastifyInstance, service: Service): void {
     scope.post<Route>(
       '/datasets/:dataset/events',
       { bodyLimit: MAX_APPEND_BYTES },
-      async ({ params, query, body }) =>
-        unwrap(await service.request('append', { ...query, ...params, lines: body ? toText(body) : '' })),
+      async ({ params, query, body, headers: { 'content-encoding': encoding = 'identity' } }) => {
+        if (encoding !== 'identity')
+          throw new WakelineError('BAD_REQUEST', 'Send the events without compression.');
+        return unwrap(
+          await service.request('append', { ...query, ...params, lines: body ? toText(body) : '' }),
+        );
+      },
     );
   });
 }
