@@ -3,6 +3,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { openEngine } from './doors';
 import { appendBlocks, appendHistory, BLOCK_LOGS, blockBatch } from './generate-blocks';
@@ -35,7 +36,9 @@ async function run(history: number, indexes: boolean): Promise<void> {
         },
       );
     const others = Array.from({ length: OTHERS }, (_, at) =>
-      follow(`other-${at}`, 0, OTHERS_EVERY_MS - OTHERS / 2 + at),
+      sleep((at * OTHERS_EVERY_MS) / OTHERS).then(() =>
+        follow(`other-${at}`, 0, OTHERS_EVERY_MS - OTHERS / 2 + at),
+      ),
     );
     const [times] = await Promise.all([follow('timed', first, TIMED_EVERY_MS), ...others]);
     const built = engine.datasets.filter(

@@ -1,11 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import * as v from 'valibot';
 import { toOutcome, WakelineError, type Outcome } from '../../shared/errors';
 import { requests, type Method, type Request } from '../../shared/requests';
-import { MEMORY_PRESETS } from '../../shared/sizes';
 import { settingsFor } from '../engine/store/settings';
 import { openHost, type Host } from '../host/host';
-import { SettingsFile } from '../host/settings';
+import { SettingsFile, tuneCollector } from '../host/settings';
 import { createHandlers } from './handlers';
 import type { Handlers } from './handlers/types';
 import type { Service } from './service';
@@ -70,7 +68,6 @@ export class LocalService implements Service {
 
 export async function openLocalService(directory: string): Promise<Service> {
   const chosen = new SettingsFile(directory).inForce;
-  // A busy thread's young generation would grow to a fifth of the smallest preset.
-  if (chosen.memoryBytes === MEMORY_PRESETS[0]) setFlagsFromString('--semi-space-growth-factor=1');
+  tuneCollector(chosen);
   return new LocalService(await openHost(directory, { settings: settingsFor(chosen) }));
 }

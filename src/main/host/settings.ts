@@ -1,8 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
 import * as v from 'valibot';
 import { WakelineError } from '../../shared/errors';
 import type { Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
-import { DEFAULT_MEMORY_BYTES, MIB } from '../../shared/sizes';
+import { DEFAULT_MEMORY_BYTES, MEMORY_PRESETS, MIB } from '../../shared/sizes';
 import { storeSettings, type StoreSettings } from '../../shared/store';
 import type { Engine } from '../engine/engine';
 import { PrivateFile } from '../engine/store/private-file';
@@ -51,6 +52,14 @@ export class SettingsFile {
       chosen: this.chosen,
     };
   }
+}
+
+/** These flags hold for the whole process. */
+export function tuneCollector({ memoryBytes = DEFAULT_MEMORY_BYTES }: Chosen): void {
+  // A busy thread's young generation would grow to a fifth of the smallest preset.
+  if (memoryBytes === MEMORY_PRESETS[0]) setFlagsFromString('--semi-space-growth-factor=1');
+  // V8 marks a small heap about once a second, and a commit that meets that takes ten times as long.
+  if (memoryBytes >= DEFAULT_MEMORY_BYTES) setFlagsFromString('--heap-growing-percent=200');
 }
 
 function check(settings: unknown, code: 'STORE_UNUSABLE' | 'BAD_REQUEST', subject: string): Chosen {

@@ -2,7 +2,8 @@ import type { Piscina } from 'piscina';
 import { unwrap, type Outcome } from '../../shared/errors';
 import type { Runner } from '../engine/workshop';
 
-const IDLE_MS = 5000;
+const IDLE_MS = 15_000;
+const WORKER_NICENESS = 10;
 
 /** Worker threads that start with the first task, and give their memory back when there is none. */
 export class WorkerPool {
@@ -29,6 +30,8 @@ export class WorkerPool {
       maxThreads: this.size,
       idleTimeout: IDLE_MS,
       recordTiming: false,
+      // Where every core is busy, a commit or a lookup on the engine's thread goes first. macOS would slow all threads.
+      niceIncrement: process.platform === 'darwin' ? 0 : WORKER_NICENESS,
       // Tasks make little short-lived garbage, and the default would hold tens of megabytes a worker for it.
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });

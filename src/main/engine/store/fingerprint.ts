@@ -26,13 +26,14 @@ export function fingerprint(bytes: Uint8Array, start = 0, end = bytes.length): n
 
 const RADIX_BITS = 11;
 const RADIX_MASK = (1 << RADIX_BITS) - 1;
+const starts = new Uint32Array(RADIX_MASK + 2);
 
 /** Sorts fingerprints together with a payload each. The arguments are overwritten. */
 export function sortByFingerprint(prints: Uint32Array, payloads: Uint32Array): [Uint32Array, Uint32Array] {
   let nextPrints: Uint32Array = new Uint32Array(prints.length);
   let nextPayloads: Uint32Array = new Uint32Array(prints.length);
   for (let shift = 0; shift < 32; shift += RADIX_BITS) {
-    const starts = new Uint32Array(RADIX_MASK + 2);
+    starts.fill(0);
     for (let i = 0; i < prints.length; i++) starts[((prints[i] >>> shift) & RADIX_MASK) + 1]++;
     for (let digit = 1; digit <= RADIX_MASK; digit++) starts[digit] += starts[digit - 1];
     for (let i = 0; i < prints.length; i++) {
