@@ -27,12 +27,16 @@ async function measure<Term>(
   side: Contender<Term>,
 ): Promise<{ ms: number; answers: unknown[] }> {
   const runs: { ms: number; result: unknown }[] = [];
-  for (const term of terms) runs.push(await timed(() => side.ask(term)));
+  for (const term of terms) {
+    const { ms, result } = await timed(() => side.ask(term));
+    // At once, so that large replies do not pile up.
+    runs.push({ ms, result: side.normalise(result as never) });
+  }
   const times = runs
     .slice(Math.floor(runs.length * WARM_UP_SHARE))
     .map(({ ms }) => ms)
     .sort((a, b) => a - b);
-  return { ms: times[times.length >> 1], answers: runs.map(({ result }) => side.normalise(result as never)) };
+  return { ms: times[times.length >> 1], answers: runs.map(({ result }) => result) };
 }
 
 /** Prints a Markdown table, a row at a time. */

@@ -27,6 +27,8 @@ const CLI = fileURLToPath(new URL('../out/main/cli.js', import.meta.url));
 const PRINT_PEAK = fileURLToPath(new URL('print-peak.js', import.meta.url));
 const CASE_EVENTS = 40;
 const OPEN_CASES = 10_000;
+const FRESH_EVENTS = 10_000_000;
+const READ_EVERY_MS = 2;
 const LOOKUPS = 9000;
 
 const { values } = parseArgs({
@@ -112,14 +114,14 @@ async function measure(folder: string, events: number): Promise<Figures> {
   };
   await timeLookups('', client);
 
-  let left = 1500;
+  await engineOf(service).scheduler.stop();
+  await appendHistory(engineOf(service), 'fresh', FRESH_EVENTS);
+  let left = 1000;
   const idle = await atRate(
-    5,
+    READ_EVERY_MS,
     () => left-- > 0,
     () => readCase,
   );
-  const { scheduler } = engineOf(service);
-  await scheduler.foreground(() => appendHistory(engineOf(service), 'fresh', 2_000_000));
   const upkeep = engineOf(service).upkeepOf('fresh');
   // Back to back, where the scheduler would give way to the queries.
   let isBuilding = true;
@@ -128,7 +130,7 @@ async function measure(folder: string, events: number): Promise<Figures> {
     isBuilding = false;
   })();
   const busy = await atRate(
-    5,
+    READ_EVERY_MS,
     () => isBuilding,
     () => readCase,
   );

@@ -2,6 +2,7 @@
 // The built `wakeline serve` follows anvil, and both answer over HTTP from processes of their own.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -15,6 +16,7 @@ import { contender, Report } from './report';
 
 const TRANSFERS_A_CALL = 7;
 const CALLS_A_BLOCK = 3;
+const LARGE_ROUNDS = 24;
 const RARE_LOGS = 7;
 const LOAD_CLIENTS = 64;
 const LOOKUP_CLIENTS = 8;
@@ -52,6 +54,13 @@ type Chain = Awaited<ReturnType<typeof mineChain>>;
 const rpcBody = (method: string, ...params: unknown[]) =>
   JSON.stringify({ jsonrpc: '2.0', id: 1, method, params });
 
+/** Whatever the order of the fields. Large answers could not all be kept for comparing. */
+function digestOf(logs: object[]): string {
+  const hash = createHash('sha256');
+  for (const log of logs) hash.update(JSON.stringify(log, Object.keys(log).sort()));
+  return `${logs.length} logs, ${hash.digest('hex')}`;
+}
+
 /** The time runs until the last byte has come. Parsing it would cost the same on both sides. */
 async function raceLogs(server: Server, anvil: Anvil, { rare, busy }: Chain) {
   const report = new Report(`eth_getLogs over ${blocks} blocks`, 'anvil');
@@ -59,7 +68,7 @@ async function raceLogs(server: Server, anvil: Anvil, { rare, busy }: Chain) {
   const [ours, theirs] = clients.map((client) =>
     contender(
       (filter: object) => client.ask('', rpcBody('eth_getLogs', { fromBlock: '0x0', ...filter })),
-      ({ body }) => JSON.parse(Buffer.concat(body).toString()).result as unknown,
+      ({ body }) => digestOf(JSON.parse(Buffer.concat(body).toString()).result),
     ),
   );
   await report.race('a rare address', Array(3000).fill({ address: rare }), ours, theirs);
@@ -67,8 +76,8 @@ async function raceLogs(server: Server, anvil: Anvil, { rare, busy }: Chain) {
     topics: [TRANSFER_TOPIC, null, word(at * 3 + 1)],
   }));
   await report.race('one recipient', recipients, ours, theirs);
-  await report.race('a busy address', Array(6).fill({ address: busy[0] }), ours, theirs);
-  await report.race('everything', Array(6).fill({}), ours, theirs);
+  await report.race('a busy address', Array(LARGE_ROUNDS).fill({ address: busy[0] }), ours, theirs);
+  await report.race('everything', Array(LARGE_ROUNDS).fill({}), ours, theirs);
   for (const client of clients) client.close();
 }
 

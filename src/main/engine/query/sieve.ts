@@ -8,6 +8,7 @@ import type { ColumnTest, Predicate, Sieve } from './predicate';
 
 /** Finding one value in a dictionary costs as much as testing this many of its entries. */
 const LOOKUP_COST = 16;
+const UNTESTED = 2;
 const NO_ROWS = new Uint32Array(0);
 const keepNone: Sieve = () => NO_ROWS;
 
@@ -61,6 +62,13 @@ function sieveForColumn(test: ColumnTest, reader: SegmentReader, table: number, 
       return (rows) => keepBetween(rows, column.values.gather(holders(rows)), min, max);
     }
     case 'coded': {
+      if (test.op === 'passes') {
+        const judge = judgeOf(test.test, column.dictionary, negated);
+        return (rows) => {
+          const codes = column.codes.gather(holders(rows));
+          return keepCodes(rows, codes, judge(codes));
+        };
+      }
       const accepted = acceptedCodes(test, column.dictionary);
       if (!accepted) return negated ? (rows) => rows : keepNone;
       if (negated) for (let code = 0; code < accepted.length; code++) accepted[code] ^= 1;
@@ -81,6 +89,27 @@ export function valueTest(test: ColumnTest): (value: Buffer | null) => boolean {
   if (test.op !== 'oneOf') return (value) => value !== null;
   const wanted = new Set(test.values.map((value) => value.toString('latin1')));
   return (value) => value !== null && wanted.has(value.toString('latin1'));
+}
+
+/** Gives a 1 at each of the codes that passes. A value is tested once, and only if it comes up. */
+function judgeOf(
+  test: (value: Buffer) => boolean,
+  { values }: Dictionary,
+  negated: boolean,
+): (codes: Uint32Array) => Uint8Array {
+  const verdicts = borrow(Uint8Array, values.length + 1)
+    .fill(UNTESTED)
+    .fill(Number(negated), 0, 1);
+  return (codes) => {
+    const all = codes.length * LOOKUP_COST > values.length ? values.all() : undefined;
+    for (let i = 0; i < codes.length; i++) {
+      const code = codes[i];
+      if (verdicts[code] !== UNTESTED) continue;
+      const value = all ? bytesAt(all, code - 1) : values.at(code - 1);
+      verdicts[code] = Number((value !== null && test(value)) !== negated);
+    }
+    return verdicts;
+  };
 }
 
 /** A 1 at each code that passes. Undefined if the dictionary has none of the values asked for. */

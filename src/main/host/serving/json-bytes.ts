@@ -28,10 +28,15 @@ export class JsonBytes {
     if (from < to) view.setUint16(at, HEX_PAIRS[data[from]], true);
   }
 
-  /** Writes earlier members of this text again, with their last comma, which `close` may have taken. */
-  repeat(from: number, to: number): void {
+  /** Writes an earlier part of this text again. */
+  copy(from: number, to: number): void {
     const at = this.claim(to - from);
     this.bytes.copyWithin(at, from, to);
+  }
+
+  /** Writes earlier members of this text again, with their last comma, which `close` may have taken. */
+  repeat(from: number, to: number): void {
+    this.copy(from, to);
     if (to > from) this.bytes[this.length - 1] = COMMA;
   }
 

@@ -1,5 +1,6 @@
 // JSON straight from a segment's columns, with no object for a row.
 import { fetching } from '../../engine/store/absent-bytes';
+import type { NumberReader } from '../../engine/store/number-column';
 import type { Segment } from '../../engine/store/segment';
 import type { SegmentReader } from '../../engine/store/segment-reader';
 import type { Run } from './chain-order';
@@ -7,6 +8,7 @@ import { jsonText, type JsonBytes } from './json-bytes';
 import { PART_LENGTH } from './open-replies';
 
 const KEPT_WRITERS = 16;
+const RECENT_CODES = 16;
 
 /** Writes a row's value, or nothing and returns false if it is not stored. */
 export type Cell = (row: number, out: JsonBytes) => boolean;
@@ -36,21 +38,40 @@ export function numberField(table: number, name: string, write: (value: number) 
 
 type BytesWriter = (out: JsonBytes, data: Buffer, from: number, to: number) => void;
 
+/** A value that was written lately is copied, which spares finding its page and spelling it. */
+function byCode(codes: NumberReader<Uint32Array>, writeValue: Cell): Cell {
+  // For each slot: the code, the text that it is in, and where it starts and ends there.
+  const recent = new Float64Array(RECENT_CODES * 4);
+  return (row, out) => {
+    const code = codes.at(row);
+    if (code === 0) return false;
+    const slot = (code % RECENT_CODES) * 4;
+    if (recent[slot] === code && recent[slot + 1] === out.serial) {
+      out.copy(recent[slot + 2], recent[slot + 3]);
+      return true;
+    }
+    recent[slot] = code;
+    recent[slot + 1] = out.serial;
+    recent[slot + 2] = out.length;
+    writeValue(code - 1, out);
+    recent[slot + 3] = out.length;
+    return true;
+  };
+}
+
 function valueField(table: number, name: string, write: BytesWriter): JsonField {
   const open = (reader: SegmentReader): Cell => {
     const column = reader.column(table, name);
     if (column.type !== 'bytes' && column.type !== 'coded') return NOT_STORED;
-    const codes = column.type === 'coded' ? column.codes : undefined;
     const values = column.type === 'coded' ? column.dictionary.values : column.values;
-    return (row, out) => {
-      const place = codes ? codes.at(row) - 1 : row;
-      if (place < 0) return false;
+    const cell: Cell = (place, out) => {
       const page = Math.floor(place / values.pageRows);
       const at = place - page * values.pageRows;
       const { offsets, data, valid } = values.page(page);
       if (valid[at]) write(out, data, offsets[at], offsets[at + 1]);
       return valid[at] > 0;
     };
+    return column.type === 'coded' ? byCode(column.codes, cell) : cell;
   };
   return { table, open };
 }
