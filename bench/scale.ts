@@ -114,30 +114,25 @@ async function measure(folder: string, events: number): Promise<Figures> {
   };
   await timeLookups('', client);
 
-  await engineOf(service).scheduler.stop();
-  await appendHistory(engineOf(service), 'fresh', FRESH_EVENTS);
-  let left = 1000;
-  const idle = await atRate(
-    READ_EVERY_MS,
-    () => left-- > 0,
-    () => readCase,
-  );
-  const upkeep = engineOf(service).upkeepOf('fresh');
-  // Back to back, where the scheduler would give way to the queries.
-  let isBuilding = true;
-  const building = (async () => {
-    while (await upkeep.work('thorough'));
-    isBuilding = false;
-  })();
-  const busy = await atRate(
-    READ_EVERY_MS,
-    () => isBuilding,
-    () => readCase,
-  );
-  await building;
+  const engine = engineOf(service);
+  const p99While = async (goesOn: () => boolean): Promise<string> => {
+    const times = await atRate(READ_EVERY_MS, goesOn, () => readCase);
+    return `${round(quantile(times, 0.99))} ms (${times.length} reads)`;
+  };
+  const forAWhile =
+    (end = performance.now() + 10_000) =>
+    () =>
+      performance.now() < end;
+  figures["p99 of a case's events, idle"] = await p99While(forAWhile());
+  await engine.scheduler.foreground(() => appendHistory(engine, 'fresh', FRESH_EVENTS));
+  const upkeep = engine.upkeepOf('fresh');
+  figures['The same while another dataset is indexed'] = await p99While(forAWhile());
+  assert(upkeep.hasWork, 'The indexes were done too soon.');
+  let isCompacting = true;
+  const compacting = client('compact', { dataset: 'fresh' }).finally(() => (isCompacting = false));
+  figures['The same during its `compact`, which does not give way'] = await p99While(() => isCompacting);
+  await compacting;
   await client('delete', { dataset: 'fresh' });
-  figures["p99 of a case's events: idle, and while another dataset is indexed"] =
-    `${round(quantile(idle, 0.99))} ms, ${round(quantile(busy, 0.99))} ms (${busy.length} reads)`;
   await service.close();
 
   const server = await startServer(store);

@@ -2,8 +2,10 @@
 import { KEY } from '../../engine/store/schema';
 import type { SegmentReader } from '../../engine/store/segment-reader';
 import { BLOCKS, EVENTS, TOPICS, TRANSACTIONS } from '../../kinds/evm/schema';
+import { Literal } from './json-bytes';
 import {
   bytesField,
+  decimalField as decimal,
   hexField as data,
   listField,
   numberField,
@@ -13,12 +15,12 @@ import {
 } from './json-columns';
 
 const SIGHASH_DIGITS = 8;
+const FALSE = new Literal('false');
 
 const amount = (table: number, column: string): JsonField =>
   bytesField(table, column, (hex) => `"0x${(hex[0] === '0' ? hex.slice(1) : hex) || '0'}"`);
 const quantity = (table: number, column: string): JsonField =>
-  numberField(table, column, (value) => `"0x${value.toString(16)}"`);
-const decimal = (table: number, column: string): JsonField => numberField(table, column, String);
+  numberField(table, column, (out, value) => out.quantity(value));
 
 function each(table: number, field: typeof data, columns: string[]): JsonFields {
   return Object.fromEntries(columns.map((column) => [column, field(table, column)]));
@@ -111,7 +113,7 @@ export const RPC_FIELDS = {
     logIndex: quantity(EVENTS, KEY),
     ...event,
     // What a fork removes is gone from the store.
-    removed: numberField(BLOCKS, KEY, () => 'false'),
+    removed: numberField(BLOCKS, KEY, (out) => out.literal(FALSE)),
   },
 } satisfies Record<string, JsonFields>;
 

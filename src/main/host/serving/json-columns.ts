@@ -4,7 +4,7 @@ import type { NumberReader } from '../../engine/store/number-column';
 import type { Segment } from '../../engine/store/segment';
 import type { SegmentReader } from '../../engine/store/segment-reader';
 import type { Run } from './chain-order';
-import { jsonText, type JsonBytes } from './json-bytes';
+import { jsonText, Literal, type JsonBytes } from './json-bytes';
 import { PART_LENGTH } from './open-replies';
 
 const KEPT_WRITERS = 16;
@@ -22,18 +22,26 @@ export type JsonFields = Record<string, JsonField>;
 
 const NOT_STORED: Cell = () => false;
 
-export function numberField(table: number, name: string, write: (value: number) => string): JsonField {
+export function numberField(
+  table: number,
+  name: string,
+  write: (out: JsonBytes, value: number) => void,
+): JsonField {
   const open = (reader: SegmentReader): Cell => {
     const column = reader.column(table, name);
     if (column.type !== 'number') return NOT_STORED;
     return (row, out) => {
       const value = column.values.at(row);
       if (Number.isNaN(value)) return false;
-      out.ascii(write(value));
+      write(out, value);
       return true;
     };
   };
   return { table, open };
+}
+
+export function decimalField(table: number, name: string): JsonField {
+  return numberField(table, name, (out, value) => out.ascii(String(value)));
 }
 
 type BytesWriter = (out: JsonBytes, data: Buffer, from: number, to: number) => void;
@@ -83,11 +91,7 @@ export function bytesField(table: number, name: string, write: (hex: string) => 
 
 /** Every byte, after 0x. */
 export function hexField(table: number, name: string): JsonField {
-  return valueField(table, name, (out, data, from, to) => {
-    out.ascii('"0x');
-    out.hex(data, from, to);
-    out.ascii('"');
-  });
+  return valueField(table, name, (out, data, from, to) => out.hex(data, from, to));
 }
 
 /** The values of `items`, up to the first that a row lacks. */
@@ -97,7 +101,7 @@ export function listField(table: number, items: JsonField[]): JsonField {
     return (row, out) => {
       out.ascii('[');
       for (let at = 0; at < items.length && (cells[at] ??= items[at].open(reader))(row, out); at++)
-        out.ascii(',');
+        out.comma();
       out.close(']');
       return true;
     };
@@ -108,7 +112,7 @@ export function listField(table: number, items: JsonField[]): JsonField {
 /** Members that come from the tables above are written once, and copied for the other rows below them. */
 function membersWriter(reader: SegmentReader, table: number, fields: [string, JsonField][]): RowWriter {
   const own = fields.filter(([, field]) => field.table === table);
-  const names = own.map(([name]) => `"${name}":`);
+  const names = own.map(([name]) => new Literal(`"${name}":`));
   const cells = own.map(([, field]) => field.open(reader));
   const above = fields.filter(([, field]) => field.table < table);
   const writeAbove = above.length > 0 ? membersWriter(reader, table - 1, above) : undefined;
@@ -126,8 +130,8 @@ function membersWriter(reader: SegmentReader, table: number, fields: [string, Js
     }
     for (let at = 0; at < cells.length; at++) {
       const start = out.length;
-      out.ascii(names[at]);
-      if (cells[at](row, out)) out.ascii(',');
+      out.literal(names[at]);
+      if (cells[at](row, out)) out.comma();
       else out.length = start;
     }
   };
@@ -155,7 +159,7 @@ export function writeList(rows: Uint32Array, write: RowWriter, out: JsonBytes): 
   out.ascii('[');
   for (const row of rows) {
     write(row, out);
-    out.ascii(',');
+    out.comma();
   }
   out.close(']');
 }

@@ -13,7 +13,7 @@ import { inBlocks, type Run } from './chain-order';
 import {
   bytesField,
   listField,
-  numberField,
+  decimalField,
   objectWriter,
   writeRuns,
   type JsonField,
@@ -34,11 +34,11 @@ const KEY_FIELDS = [
 ];
 
 const EVENT: JsonFields = {
-  block_number: numberField(BLOCKS, KEY, String),
+  block_number: decimalField(BLOCKS, KEY),
   block_hash: feltField(BLOCKS, 'hash'),
-  transaction_index: numberField(TRANSACTIONS, KEY, String),
+  transaction_index: decimalField(TRANSACTIONS, KEY),
   transaction_hash: feltField(TRANSACTIONS, 'hash'),
-  event_index: numberField(EVENTS, KEY, String),
+  event_index: decimalField(EVENTS, KEY),
   from_address: feltField(EVENTS, EMITTER.column),
   keys: listField(EVENTS, KEY_FIELDS),
   data: bytesField(EVENTS, DATA.column, (hex) => JSON.stringify(shortForms(hex))),
