@@ -2,17 +2,15 @@ import { randomUUID } from 'node:crypto';
 import type { BucketAccess } from '../../shared/buckets';
 import { WakelineError } from '../../shared/errors';
 import type { Retention } from '../../shared/store';
-import { absorb } from './absorb';
-import { commit, type Committed, type Provenance } from './commit';
+import { append } from './append';
+import type { Committed, Provenance } from './commit';
 import { Dataset } from './dataset';
 import { Scheduler } from './index/scheduler';
-import { checkLinks } from './links';
 import { noEvents } from './mining/counted';
 import type { DatasetRecord } from './query/record';
 import type { Version } from './query/version';
 import { checkRetention, planTrim, trim } from './retention';
-import { originOf, type Batch } from './store/batch';
-import { mergeBatches } from './store/batch-merge';
+import type { Batch } from './store/batch';
 import { Catalog, unusable } from './store/catalog';
 import { Folders } from './store/folders';
 import type { Schema } from './store/schema';
@@ -22,7 +20,6 @@ import { Storage } from './store/storage';
 import type { EngineTasks } from './tasks';
 import { Keyring } from './tier/keyring';
 import { Tier, type Progress } from './tier/tier';
-import { findRepeatedKey } from './unique-keys';
 import { Upkeep } from './upkeep';
 import { Workshop, type Runner, type TaskTable } from './workshop';
 
@@ -47,7 +44,7 @@ export interface EngineOptions {
 export class Engine {
   readonly scheduler: Scheduler;
   readonly storage: Storage;
-  private readonly clock: NodeJS.Timeout;
+  private clock: NodeJS.Timeout | undefined;
   private readonly deletionListeners: ((name: string) => Promise<void>)[] = [];
   private readonly slots = new Map<string, Slot>();
   private readonly keyring: Keyring;
@@ -64,7 +61,6 @@ export class Engine {
     this.base = options.settings;
     this.keyring = new Keyring(directory);
     this.storage = new Storage(directory, this.base.cacheBytes, this.base.diskCacheBytes);
-    this.clock = setInterval(() => options.background && this.tick(), CLOCK_MS).unref();
   }
 
   static async open(directory: string, options: EngineOptions): Promise<Engine> {
@@ -84,7 +80,9 @@ export class Engine {
       await engine.close();
       throw error;
     }
+    // Not before the sweep, which would take the files of work under way.
     engine.wakeAll();
+    if (options.background) engine.clock = setInterval(() => engine.tick(), CLOCK_MS).unref();
     return engine;
   }
 
@@ -187,22 +185,8 @@ export class Engine {
   }
 
   /** Commits a batch that is small enough to merge on this thread. It is on disk when this resolves. */
-  async append(dataset: Dataset, batch: Batch, provenance: Provenance): Promise<Committed> {
-    const { schema } = dataset;
-    const { inputLabels } = provenance;
-    const { scratch } = this.folders;
-    const workspace = { schema, settings: this.base, storage: this.storage, scratch };
-    const sorted = mergeBatches(schema, [batch], inputLabels);
-    const [groups] = sorted[0].keys;
-    return commit(dataset, provenance, scratch, {
-      async absorb(version) {
-        const stored = version.segmentsIn(groups[0] - 1, groups[groups.length - 1] + 1);
-        checkLinks(schema, sorted[0], stored, inputLabels);
-        return [await absorb(workspace, sorted, stored, inputLabels)];
-      },
-      findRepeat: findRepeatedKey,
-      originOf: (key) => originOf(sorted, key),
-    });
+  append(dataset: Dataset, batch: Batch, provenance: Provenance): Promise<Committed> {
+    return append(dataset, this.base, batch, provenance);
   }
 
   /** Day counters are of one zone, so they are dropped and counted again. */

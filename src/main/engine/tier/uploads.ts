@@ -95,6 +95,7 @@ export class Uploads {
       this.holds(segment) &&
       counters.stamps.has(segment.stamp) &&
       Object.values(indexTypes).every(({ type }) => version.indexSet(type).coverOf(segment));
+    if (!this.dataset.home.access) return;
     // A first summary reads every segment.
     if (!isAttached && !version.summary && isSummaryBehind(version)) return;
     for (const segment of segments) {
