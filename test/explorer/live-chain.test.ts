@@ -68,8 +68,11 @@ describe.skipIf(!hasChromium)('a local chain, while scripts run', () => {
     for (const key of ['ArrowDown', 'PageDown', 'PageDown', 'PageDown']) await grid.press(key);
     const details = page.getByRole('complementary', { name: 'Event details' });
     await expectText(details, '554 raw');
-    const onShow = () =>
-      grid.evaluate((table) => [table.scrollTop, table.querySelector('[aria-selected=true]').ariaRowIndex]);
+    // Rows are drawn a frame after the scroll that brings them into view.
+    const onShow = async () => [
+      await grid.locator('[aria-selected=true]').getAttribute('aria-rowindex'),
+      await grid.evaluate((table) => table.scrollTop),
+    ];
     const before = await onShow();
 
     await anvil.send(calls.transfer(router, vault, 7777));
