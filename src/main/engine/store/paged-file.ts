@@ -1,15 +1,19 @@
 // The frame of every file in the store:
 //   page*  footer page (JSON)  u32 length of the footer page
-// Each page ends in a CRC-32 seeded with its position, so a page in the wrong place fails too.
+// Each page ends in a CRC-32 seeded with its position, so a page in the wrong place fails too. The footer holds
+// a digest of those, so that its own checksum, the file's mark, tells it from another file of the same layout. A CRC-32
+// of the whole file cannot: a page followed by its CRC-32 adds the same to that, whatever the page holds.
 import { crc32 } from 'node:zlib';
 import { damagedSource, type ByteSource } from './storage';
 
 export const CHECKSUM_BYTES = 4;
+const END_BYTES = CHECKSUM_BYTES + 4;
 
 export class PageWriter {
   position = 0;
   /** Where in the file the buffer starts. */
   private drained = 0;
+  private digest = 0;
   private buffer = Buffer.allocUnsafeSlow(1 << 14);
 
   /** Adds a page of `size` bytes, all of which `write` must set. */
@@ -17,7 +21,9 @@ export class PageWriter {
     const start = this.reserve(size + CHECKSUM_BYTES);
     const page = this.buffer.subarray(start, start + size);
     write(page);
-    this.buffer.writeUInt32LE(crc32(page, this.drained + start), start + size);
+    const checksum = crc32(page, this.drained + start);
+    this.buffer.writeUInt32LE(checksum, start + size);
+    this.digest = (Math.imul(this.digest, 0x01000193) + checksum) >>> 0;
   }
 
   copy(bytes: Uint8Array): void {
@@ -26,7 +32,8 @@ export class PageWriter {
 
   finish(footer: object): Buffer {
     const start = this.position;
-    this.copy(Buffer.from(JSON.stringify(footer)));
+    const digest = this.digest.toString(16).padStart(8, '0');
+    this.copy(Buffer.from(JSON.stringify({ ...footer, digest })));
     const size = this.position - start;
     const end = this.reserve(4);
     this.buffer.writeUInt32LE(size, end);
@@ -65,9 +72,19 @@ export function readPage(source: ByteSource, position: number, framedSize: numbe
   return checkPage(source, source.read(position, framedSize), position);
 }
 
+/** Of a file, or of its last bytes. */
+export function markOf(bytes: Uint8Array): number {
+  if (bytes.length < END_BYTES) return 0;
+  return new DataView(bytes.buffer, bytes.byteOffset).getUint32(bytes.length - END_BYTES, true);
+}
+
 export function readFooter<Footer>(source: ByteSource): Footer {
   const end = source.size - 4;
-  const size = end > 0 ? source.read(end, 4).readUInt32LE() : 0;
+  if (source.size < END_BYTES) throw damagedSource(source, 'its bytes are lost');
+  const ending = source.read(source.size - END_BYTES, END_BYTES);
+  const size = ending.readUInt32LE(CHECKSUM_BYTES);
   if (size <= CHECKSUM_BYTES || size > end) throw damagedSource(source, 'its footer cannot be found');
+  if (source.mark !== undefined && source.mark !== markOf(ending))
+    throw damagedSource(source, 'its footer is not the one that was written');
   return JSON.parse(readPage(source, end - size, size).toString()) as Footer;
 }

@@ -19,8 +19,10 @@ export interface ByteSource {
   name: string;
   size: number;
   read(offset: number, length: number): Buffer;
-  /** Drops a damaged copy of what a bucket holds, and says whether it was one. */
-  discard?(): boolean;
+  /** What `markOf` gave when it was written. */
+  mark?: number;
+  /** Drops a damaged copy of what a bucket holds. If it was one, returns what to throw to have it fetched again. */
+  discard?(): Error | undefined;
 }
 
 export function fileName(type: FileType, id: string): string {
@@ -28,12 +30,11 @@ export function fileName(type: FileType, id: string): string {
 }
 
 export function damaged(name: string, how: string): WakelineError {
-  return new WakelineError('DAMAGED', `${name} is damaged: ${how}.`);
+  return new WakelineError('DAMAGED', `${name} is damaged: ${how}. "wakeline verify" says what to do.`);
 }
 
-export function damagedSource(source: ByteSource, how: string): WakelineError {
-  if (!source.discard?.()) return damaged(source.name, how);
-  return damaged(`The local copy of ${source.name}`, `${how}. It will be fetched again: repeat the request`);
+export function damagedSource(source: ByteSource, how: string): Error {
+  return source.discard?.() ?? damaged(source.name, how);
 }
 
 export function memorySource(name: string, bytes: Buffer): ByteSource {
@@ -58,6 +59,8 @@ export class Storage {
     max: OPEN_FILES,
     dispose: (fd) => closeSync(fd),
   });
+  /** Each damaged copy is fetched again once, since the object itself may be the wrong one. */
+  private readonly refetched = new Set<string>();
   private nextKey = 0;
 
   /** `diskCacheBytes` is given by the engine alone. */
@@ -112,10 +115,12 @@ export class Storage {
         throw damagedSource(source, 'its file is cut short');
       return bytes;
     };
-    const discard = (): boolean => {
-      const isCopy = this.diskCache.has(file);
-      if (isCopy) this.remove(file, this.downloadFolder);
-      return isCopy;
+    const discard = (): Error | undefined => {
+      const elsewhere = remote?.();
+      if (!elsewhere || !this.diskCache.has(file) || this.refetched.has(file)) return undefined;
+      this.refetched.add(file);
+      this.remove(file, this.downloadFolder);
+      return this.downloads.absent(elsewhere);
     };
     const source = { name, size, read, discard };
     return source;
