@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { WakelineError } from '../../../shared/errors';
 import { GZIP_EXTENSION } from './formats';
 import type { Content } from './view';
+import { writeBehind } from './write-behind';
 
 /** Writes beside `path` and renames, so that a failure leaves what was there. Returns the file's size. */
 export async function replaceFile(path: string, content: Content, signal: AbortSignal): Promise<number> {
@@ -19,7 +20,7 @@ export async function replaceFile(path: string, content: Content, signal: AbortS
     const file = await open(draft, 'wx', old?.mode);
     let size: number;
     try {
-      const save = (pieces: Content): Promise<void> => writeFile(file, pieces, { signal });
+      const save = (pieces: Content): Promise<void> => writeBehind(file, pieces, signal);
       await (GZIP_EXTENSION.test(path) ? pipeline(content, createGzip(), save) : save(content));
       await file.sync();
       ({ size } = await file.stat());

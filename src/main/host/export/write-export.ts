@@ -61,7 +61,8 @@ async function writeByDay(
   { path, bucket }: Request<'export'>,
   signal: AbortSignal,
 ): Promise<number> {
-  const { intoBucket, intoFolder, writeDays } = await import('./by-day');
+  const { intoBucket, intoFolder } = await import('./by-day');
+  const { writeDays } = await import('./day-files');
   const write = (save: SaveFile): Promise<number> => untilFitting(() => writeDays(view, save));
   if (!bucket) return intoFolder(resolve(path), signal, write);
   const client = await engine.storage.buckets.open(bucket, engine.settings.bucketTimeoutMs);
