@@ -7,18 +7,32 @@ import {
   tableToIPC,
   type RecordBatch,
 } from 'apache-arrow';
-import { decompressZstd } from 'hyparquet-compressors';
-import lz4 from 'lz4js';
-import { damaged, type SharedPiece } from './chunk';
+import { checkRatio, checkUnpacked } from '../../../shared/limits';
+import { MIB } from '../../../shared/sizes';
+import { damaged, ROW_BYTES, type SharedPiece } from './chunk';
+import { unlz4, unpackExactly, unzstd, type Unpack } from './unpack';
 
 // Sizes say little about memory when values are in a dictionary.
 const MAX_ROWS = 131_072;
+const MAX_UNPACKED_BATCH_BYTES = 512 * MIB;
+
+/** For the memory that a batch was read into: how much has been unpacked from it. */
+const unpackedFrom = new WeakMap<ArrayBufferLike, number>();
+
+function decode(unpack: Unpack, packed: Uint8Array): Uint8Array {
+  const { buffer, byteOffset } = packed;
+  // The format puts a buffer's length just before it, and apache-arrow does not pass that on.
+  const length = Number(new DataView(buffer).getBigUint64(byteOffset - 8, true));
+  const total = (unpackedFrom.get(buffer) ?? 0) + length;
+  unpackedFrom.set(buffer, total);
+  checkRatio('an Arrow record batch', buffer.byteLength, total);
+  checkUnpacked('an Arrow record batch', total, MAX_UNPACKED_BATCH_BYTES);
+  return unpackExactly(unpack, packed, length);
+}
 
 // pyarrow writes Feather files with LZ4 unless told otherwise.
-compressionRegistry.set(CompressionType.LZ4_FRAME, {
-  decode: (bytes) => Uint8Array.from(lz4.decompress(bytes)),
-});
-compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => decompressZstd(bytes).slice() });
+compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: (bytes) => decode(unlz4, bytes) });
+compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => decode(unzstd, bytes) });
 
 /** Cuts an Arrow IPC file or stream into ranges of rows, joining small batches and sharing large ones. */
 export async function* cutArrow(path: string, name: string, chunkBytes: number): AsyncGenerator<SharedPiece> {
@@ -28,6 +42,7 @@ export async function* cutArrow(path: string, name: string, chunkBytes: number):
   let heldBytes = 0;
   let line = 1;
   let done = 0;
+  let unpacked = 0;
 
   // The batches go whole, since apache-arrow writes slices of string views wrongly.
   function* release(): Generator<SharedPiece> {
@@ -50,6 +65,7 @@ export async function* cutArrow(path: string, name: string, chunkBytes: number):
 
   try {
     for await (const batch of await RecordBatchReader.from(file)) {
+      checkRatio('the Arrow file', size, (unpacked += batch.data.byteLength + batch.numRows * ROW_BYTES));
       held.push(batch);
       heldBytes += batch.data.byteLength;
       if (heldBytes >= chunkBytes) yield* release();

@@ -1,6 +1,7 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { checkRatio } from '../../../shared/limits';
 
 /** The content of a file, unpacked if it is gzipped. */
 export interface ByteSource {
@@ -44,12 +45,18 @@ function gzipSource(file: FileHandle): ByteSource {
   const gunzip = createGunzip({ chunkSize: GZIP_STEP_BYTES });
   // A failure of either stream reaches the reader through the iterator.
   pipeline(file.createReadStream({ start: 0, highWaterMark: GZIP_STEP_BYTES }), gunzip, () => {});
+  const read = readerOf(gunzip);
+  let unpacked = 0;
   return {
     isPacked: true,
     get bytesRead() {
       return gunzip.bytesWritten;
     },
-    read: readerOf(gunzip),
+    async read(target) {
+      const size = await read(target);
+      checkRatio('the gzip data', gunzip.bytesWritten, (unpacked += size));
+      return size;
+    },
     async close() {
       gunzip.destroy();
       await file.close();

@@ -45,12 +45,16 @@ export class ByteWindow {
   }
 
   /** The size to peek at next, when `size` bytes did not hold one whole record. */
-  widen(size: number): number {
-    if (size < MAX_RECORD_BYTES) return Math.min(size * 2, MAX_RECORD_BYTES);
-    throw this.damage(
-      `this record does not end within ${MAX_RECORD_BYTES / 2 ** 20} MiB, the most that one may take. ` +
-        'Look for an unclosed quote or bracket, or save one record a line.',
+  widen(size: number, mostBytes = MAX_RECORD_BYTES): number {
+    if (size < mostBytes) return Math.min(size * 2, mostBytes);
+    throw this.tooLarge(
+      `this record does not end within ${mostBytes / 2 ** 20} MiB, the most that one may take. ` +
+        'Look for an unclosed quote, bracket or tag, or save one record a line.',
     );
+  }
+
+  tooLarge(message: string): WakelineError {
+    return errorAt('TOO_LARGE', this.place, this.line, message);
   }
 
   private async fill(size: number): Promise<void> {
@@ -64,6 +68,7 @@ export class ByteWindow {
       }
     } catch (error) {
       if (error instanceof Error && 'syscall' in error) throw error;
+      if (hasCode(error, 'TOO_LARGE')) throw this.tooLarge(reasonOf(error));
       this.line += countLineEnds(buffer.subarray(0, length));
       if (hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) {
         throw misencoded(this.place, this.line, 'the text after this line does not fit its encoding');

@@ -1,8 +1,10 @@
 import type { FileMetaData } from 'hyparquet';
-import { reasonOf, WakelineError, type ErrorCode } from '../../../shared/errors';
+import { hasCode, reasonOf, WakelineError, type ErrorCode } from '../../../shared/errors';
 
-/** A JSON string may hold twice this, so a record within the limit can always be parsed. */
-export const MAX_RECORD_BYTES = 256 * 2 ** 20;
+/** A CSV row or a JSON record, which takes many times this in memory once it is parsed. */
+export const MAX_RECORD_BYTES = 64 * 2 ** 20;
+/** What a row of Parquet or Arrow counts for when it is unpacked, since a run of them may take no bytes at all. */
+export const ROW_BYTES = 8;
 
 export interface JsonPiece {
   format: 'json';
@@ -101,7 +103,9 @@ export function errorAt(code: ErrorCode, place: Place, line: number, message: st
   return new WakelineError(code, placed(place, line, message));
 }
 
+/** For what a reader threw. A limit that was passed is no damage, and only gets its place. */
 export function damaged(place: Place, line: number, what: string, error: unknown): WakelineError {
+  if (hasCode(error, 'TOO_LARGE')) return errorAt('TOO_LARGE', place, line, reasonOf(error));
   const cause = `the ${what} is cut short or damaged (${reasonOf(error)}).`;
   return errorAt('BAD_ROW', place, line, `${cause} Download or export it again.`);
 }

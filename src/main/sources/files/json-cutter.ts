@@ -1,6 +1,16 @@
+import { shapeFault } from '../../../shared/json-shape';
 import { LF, type ByteWindow } from './byte-window';
 import type { JsonPiece, Piece } from './chunk';
-import { closes, listStart, opens, skipGap, UNFINISHED, valueEnd, type WrapperKeys } from './json-scan';
+import {
+  closes,
+  listStart,
+  MAX_WRAPPERS,
+  opens,
+  skipGap,
+  UNFINISHED,
+  valueEnd,
+  type WrapperKeys,
+} from './json-scan';
 
 /** A list too large for one chunk, which is being handed out a few elements at a time. */
 interface OpenList {
@@ -50,8 +60,10 @@ export async function* cutJson(
       yield take(lastTopLevelBreak(bytes) || bytes.length, 'unclosed');
       lists.length = 0;
     } else {
-      const inside = listStart(text, start, wrappers);
+      const inside = lists.length < MAX_WRAPPERS ? listStart(text, start, wrappers) : UNFINISHED;
       if (inside === UNFINISHED) {
+        const fault = shapeFault(text);
+        if (fault) throw window.tooLarge(`the JSON is refused: ${fault}.`);
         size = window.widen(size);
         continue;
       }

@@ -1,5 +1,5 @@
 import { parse } from 'lossless-json';
-import { stringEnd } from './json-scan';
+import { parseJson, shapeFault, stringEnd } from '../../../shared/json-shape';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -31,7 +31,7 @@ export class JsonDocument {
     readonly line: number,
     private readonly spansLines = false,
   ) {
-    this.value = JSON.parse(text);
+    this.value = parseJson(text);
   }
 
   /** The line on which an object inside the value opens. */
@@ -104,6 +104,8 @@ function restoreDigits(value: unknown, exact: unknown, choose: Choose): void {
 
 /** Why `text` is not JSON, and where. JSON.parse leaves the position out of some of its messages. */
 export function findFault(text: string): { reason: string; position: number } {
+  const fault = shapeFault(text);
+  if (fault) return { reason: fault, position: 0 };
   try {
     parse(text, null, { onDuplicateKey: () => undefined });
   } catch (error) {

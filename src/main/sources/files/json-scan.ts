@@ -1,32 +1,19 @@
 // Finds where JSON values start and end without parsing them. JSON.parse does the checking.
+import { closes, opens, QUOTE, stringEnd, UNFINISHED } from '../../../shared/json-shape';
 
-export const UNFINISHED = -1;
+export { closes, opens, stringEnd, UNFINISHED };
 
-const QUOTE = 0x22;
 const COMMA = 0x2c;
 const COLON = 0x3a;
-const BACKSLASH = 0x5c;
 const SPACE = 0x20;
 const BYTE_ORDER_MARK = 0xfeff;
 
-export const opens = (code: number): boolean => code === 0x7b || code === 0x5b;
-export const closes = (code: number): boolean => code === 0x7d || code === 0x5d;
 const isGap = (code: number): boolean => code <= SPACE || code === COMMA || code === BYTE_ORDER_MARK;
 
 /** Passes over the white space and commas between values, and the marks that joined files bring. */
 export function skipGap(text: string, position: number): number {
   while (position < text.length && isGap(text.charCodeAt(position))) position++;
   return position;
-}
-
-/** The position after the string that opens at `start`. */
-export function stringEnd(text: string, start: number): number {
-  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let backslashes = 0;
-    while (text.charCodeAt(at - 1 - backslashes) === BACKSLASH) backslashes++;
-    if (backslashes % 2 === 0) return at + 1;
-  }
-  return UNFINISHED;
 }
 
 /** The position after the value at `start`. A bare word at the end of `text` may go on, so is unfinished. */
@@ -47,6 +34,9 @@ export function valueEnd(text: string, start: number): number {
   return UNFINISHED;
 }
 
+/** Each one costs a scan of all that is inside it. */
+export const MAX_WRAPPERS = 8;
+
 /** The keys under which a wrapper holds its list of records, or another wrapper. */
 export interface WrapperKeys {
   lists: string[];
@@ -56,9 +46,9 @@ export interface WrapperKeys {
 export const REPLY_KEYS: WrapperKeys = { lists: ['result', 'rows'], envelopes: ['response', 'result'] };
 
 /** For an unfinished value that is a list or a reply around one: the position just inside that list. */
-export function listStart(text: string, start: number, wrappers: WrapperKeys): number {
+export function listStart(text: string, start: number, wrappers: WrapperKeys, depth = 0): number {
   if (text[start] === '[') return start + 1;
-  if (text[start] !== '{') return UNFINISHED;
+  if (text[start] !== '{' || depth === MAX_WRAPPERS) return UNFINISHED;
   for (let at = skipGap(text, start + 1); text[at] === '"';) {
     const keyEnd = stringEnd(text, at);
     if (keyEnd === UNFINISHED) break;
@@ -68,7 +58,9 @@ export function listStart(text: string, start: number, wrappers: WrapperKeys): n
     const end = valueEnd(text, value);
     if (end === UNFINISHED) {
       const keys = text[value] === '[' ? wrappers.lists : wrappers.envelopes;
-      return keys.includes(text.slice(at + 1, keyEnd - 1)) ? listStart(text, value, wrappers) : UNFINISHED;
+      return keys.includes(text.slice(at + 1, keyEnd - 1))
+        ? listStart(text, value, wrappers, depth + 1)
+        : UNFINISHED;
     }
     at = skipGap(text, end);
   }

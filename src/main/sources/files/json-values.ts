@@ -9,6 +9,8 @@ export interface JsonSink {
 }
 
 const CUT_SHORT = 'the JSON ends in the middle of a value. Download or export the file again.';
+/** An unclosed bracket takes a scan over all that follows. After so many of those, scans go by layout. */
+const SPARE_SCANS = 8;
 
 /** Parses the values of a chunk one by one. */
 export function readJsonValues(piece: Piece<JsonPiece>, sink: JsonSink): void {
@@ -16,6 +18,7 @@ export function readJsonValues(piece: Piece<JsonPiece>, sink: JsonSink): void {
   const lines = new LineCounter(text, piece.line);
   let lineEnd = -1;
   let isBroken = false;
+  let spareScan = text.length * SPARE_SCANS;
 
   for (let start = skipGap(text, 0); start < text.length;) {
     const line = lines.lineAt(start);
@@ -28,14 +31,15 @@ export function readJsonValues(piece: Piece<JsonPiece>, sink: JsonSink): void {
       if (closes(text.charCodeAt(end - 1))) document = tryParse(text.slice(start, end), line, false);
     }
     if (!document) {
-      end = valueEnd(text, start);
-      if (end === UNFINISHED) end = text.length;
+      end = spareScan > 0 ? endWithin(text, start, text.length) : endByLayout(text, start, lineEnd);
       document = tryParse(text.slice(start, end), line, end > lineEnd && piece.holds !== 'outline');
     }
     if (document) {
       sink.document(document);
     } else {
-      end = Math.min(end, nextRecord(text, start));
+      const scanned = end;
+      end = nextRecord(text, start, scanned);
+      spareScan -= scanned - end;
       const value = text.slice(start, end).trimEnd();
       const { reason, position } = findFault(value);
       const cause = position < value.length ? `broken JSON (${reason}). Mend or remove it.` : CUT_SHORT;
@@ -55,17 +59,27 @@ function tryParse(text: string, line: number, spansLines: boolean): JsonDocument
   }
 }
 
+function endWithin(text: string, start: number, limit: number): number {
+  const end = valueEnd(text.slice(start, limit), 0);
+  return end === UNFINISHED ? limit : start + end;
+}
+
+function endByLayout(text: string, start: number, lineEnd: number): number {
+  const end = endWithin(text, start, lineEnd);
+  return end < lineEnd ? end : endWithin(text, start, nextRecord(text, start, text.length));
+}
+
 function endOfLine(text: string, start: number): number {
   const end = text.indexOf('\n', start);
   return end < 0 ? text.length : end;
 }
 
 /** Brackets cannot be trusted in a broken value, so go by layout: the next object indented no deeper. */
-function nextRecord(text: string, start: number): number {
-  const indent = text.slice(text.lastIndexOf('\n', start) + 1, start + 1).search(/[^ \t]/);
+function nextRecord(text: string, start: number, limit: number): number {
+  const value = text.slice(start, limit);
   // An array's elements may stand at the margin, but not on the line after a whole array.
-  if (text[start] === '[' && text[start + 1] === '\n') return text.length;
-  const next = new RegExp(`\\n[ \\t]{0,${indent}}[{[]`, 'g');
-  next.lastIndex = start;
-  return next.exec(text)?.index ?? text.length;
+  if (!value.includes('\n') || value.startsWith('[\n')) return limit;
+  const indent = text.slice(text.lastIndexOf('\n', start) + 1, start + 1).search(/[^ \t]/);
+  const next = value.search(new RegExp(`\\n[ \\t]{0,${indent}}[{[]`));
+  return next < 0 ? limit : start + next;
 }

@@ -1,5 +1,6 @@
-import { asyncBufferFromFile, parquetMetadataAsync } from 'hyparquet';
+import { asyncBufferFromFile, parquetMetadataAsync, type FileMetaData } from 'hyparquet';
 import { damaged, type SharedPiece } from './chunk';
+import { checkPages } from './parquet-pages';
 
 // Each piece of a row group reads the group's dictionaries again, so pieces are larger than text chunks.
 const CHUNKS_PER_PIECE = 8;
@@ -13,7 +14,7 @@ export async function* cutParquet(
   chunkBytes: number,
 ): AsyncGenerator<SharedPiece> {
   const place = { name, format: 'parquet' } as const;
-  const footer = await parquetMetadataAsync(await asyncBufferFromFile(path)).catch((error: unknown) => {
+  const footer = await readFooter(path).catch((error: unknown) => {
     throw damaged(place, 1, 'Parquet file', error);
   });
   const total = footer.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
@@ -31,4 +32,10 @@ export async function* cutParquet(
     }
     done += rows;
   }
+}
+
+async function readFooter(path: string): Promise<FileMetaData> {
+  const footer = await parquetMetadataAsync(await asyncBufferFromFile(path));
+  checkPages(path, footer);
+  return footer;
 }

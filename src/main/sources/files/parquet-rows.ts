@@ -2,14 +2,26 @@ import {
   asyncBufferFromFile,
   parquetScan,
   parquetSchema,
+  type Compressors,
   type ParquetParsers,
   type SchemaElement,
 } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
+import { compressors as library } from 'hyparquet-compressors';
 import { asBuffer } from '../../engine/store/batch';
 import { reasonOf } from '../../../shared/errors';
 import { type ParquetPiece, type Piece, type RowSink } from './chunk';
 import { decimalText } from './text';
+import { unbrotli, ungzip, unpackExactly, unsnappy, unzstd, type Unpack } from './unpack';
+
+const exactly = (unpack: Unpack) => (page: Uint8Array, length: number) => unpackExactly(unpack, page, length);
+/** The library's LZ4 keeps to the stated length already. */
+const compressors: Compressors = {
+  ...library,
+  SNAPPY: exactly(unsnappy),
+  GZIP: exactly(ungzip),
+  BROTLI: exactly(unbrotli),
+  ZSTD: exactly(unzstd),
+};
 
 export function parquetHeader({ metadata }: ParquetPiece): string[] {
   return parquetSchema(metadata).children.map(({ element }) => element.name);

@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
 import { SaxesParser } from 'saxes';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
-import { errorAt, MAX_RECORD_BYTES, type Place } from './chunk';
+import { checkRatio, checkUnpacked, MAX_NESTING, tooLarge } from '../../../shared/limits';
+import { MIB } from '../../../shared/sizes';
+import { errorAt, type Place } from './chunk';
+import { TOO_DEEP, xmlFault } from './xml';
 
 export type XmlAttributes = Record<string, string | undefined>;
 
@@ -14,7 +17,15 @@ export interface XmlSink {
 export type NumberKind = 'number' | 'date' | 'clock';
 
 const BOOK = 'xl/workbook.xml';
-const LITERALS = /"[^"]*"|\\.|\[(?![hms]+\])[^\]]*\]/gi;
+const LITERALS = /"[^"]*"|\\.|\[(?![hms]+\])[^[\]]*\]/gi;
+/** Of a part that is held in memory, as the shared texts are. */
+const MAX_HELD_PART_BYTES = 256 * MIB;
+const MAX_SHEETS = 10_000;
+/** Excel ends a cell at 32,767 characters. A text may be in many cells, each of which gets a copy. */
+const MAX_TEXT_LENGTH = 2 ** 17;
+const LONG_TEXT = `a cell has more than ${MAX_TEXT_LENGTH} characters, the most that one of a workbook may have.`;
+/** What such a text comes to if all of it is escaped. */
+const MAX_BYTES_BETWEEN_TAGS = 16 * MAX_TEXT_LENGTH;
 
 export function localName(name: string): string {
   return name.slice(name.indexOf(':') + 1);
@@ -28,11 +39,22 @@ export function unescaped(text: string): string {
 /** The parts of an xlsx file that its sheets refer to. */
 export class Workbook {
   readonly sheets: { name: string; part: string; isHidden: boolean }[] = [];
-  readonly strings: string[] = [];
   /** By a cell's style. */
   readonly numberKinds: NumberKind[] = [];
   countsFrom1904 = false;
   private readonly entries = new Map<string, Entry>();
+  private readonly texts: string[] = [];
+  /** Parts count each time that they are read, and shared texts each time that they are used. */
+  private unpacked = 0;
+
+  /** The shared texts. */
+  readonly strings = {
+    at: (index: number): string | undefined => {
+      const text = this.texts[index] as string | undefined;
+      this.count(text?.length ?? 0);
+      return text;
+    },
+  };
 
   private constructor(
     private readonly zip: ZipFile,
@@ -58,7 +80,10 @@ export class Workbook {
   async *stream(part: string, sink: XmlSink): AsyncGenerator<number> {
     const entry = this.entries.get(part);
     if (!entry) throw new Error(`it lacks ${part}`);
+    checkRatio(part, entry.compressedSize, entry.uncompressedSize);
+    this.count(entry.uncompressedSize);
     const parser = new SaxesParser();
+    let depth = 0;
     let text = '';
     let done = 0;
     let doneAtTag = 0;
@@ -66,27 +91,35 @@ export class Workbook {
     parser.on('text', addText);
     parser.on('cdata', addText);
     parser.on('opentag', ({ name, attributes }) => {
+      if (++depth > MAX_NESTING) throw tooLarge(TOO_DEEP);
       text = '';
       doneAtTag = done;
       sink.open?.(localName(name), attributes);
     });
-    parser.on('closetag', ({ name }) => sink.close?.(localName(name), text));
+    parser.on('closetag', ({ name }) => {
+      depth--;
+      sink.close?.(localName(name), text);
+    });
+    parser.on('error', ({ message }) => {
+      throw new Error(xmlFault(message));
+    });
     const decoder = new TextDecoder('utf-8', { fatal: true });
     for await (const bytes of (await this.zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
       parser.write(decoder.decode(bytes, { stream: true }));
       done += bytes.length;
-      if (done - doneAtTag > MAX_RECORD_BYTES) throw new Error('a cell does not end');
+      if (done - doneAtTag > MAX_BYTES_BETWEEN_TAGS) throw tooLarge(LONG_TEXT);
       yield done / entry.uncompressedSize;
     }
     parser.close();
   }
 
+  private count(bytes: number): void {
+    checkRatio('the workbook', this.zip.fileSize, (this.unpacked += bytes));
+  }
+
   private async read(part: string | undefined, sink: XmlSink): Promise<void> {
     if (part === undefined) return;
-    if ((this.entries.get(part)?.uncompressedSize ?? 0) > MAX_RECORD_BYTES) {
-      const cause = `${part} unpacks to more than ${MAX_RECORD_BYTES / 2 ** 20} MiB.`;
-      throw errorAt('BAD_FILE', this.place, 1, `${cause} Save the sheet as CSV.`);
-    }
+    checkUnpacked(part, this.entries.get(part)?.uncompressedSize ?? 0, MAX_HELD_PART_BYTES);
     for await (const _ of this.stream(part, sink));
   }
 
@@ -96,10 +129,10 @@ export class Workbook {
       const fix = 'Unpack it, or if it is a spreadsheet of another kind, save it as .xlsx or CSV.';
       throw errorAt('BAD_FILE', this.place, 1, `the file is a zip archive, but no xlsx workbook. ${fix}`);
     }
-    const links: { id?: string; type: string; part: string }[] = [];
+    const links = new Map<string | undefined, { type: string; part: string }>();
     await this.read('xl/_rels/workbook.xml.rels', {
       open(_, { Id: id, Type: type = '', Target: target = '' }) {
-        links.push({ id, type: posix.basename(type), part: posix.resolve('/xl', target).slice(1) });
+        links.set(id, { type: posix.basename(type), part: posix.resolve('/xl', target).slice(1) });
       },
     });
     await this.read(BOOK, {
@@ -107,28 +140,32 @@ export class Workbook {
         if (element === 'workbookPr') this.countsFrom1904 ||= /^(1|true)$/.test(attributes.date1904 ?? '');
         if (element !== 'sheet') return;
         const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1];
-        const link = links.find((each) => each.id === id && each.type === 'worksheet');
+        const link = links.get(id);
         const { name = '', state = 'visible' } = attributes;
-        if (link) this.sheets.push({ name, part: link.part, isHidden: state !== 'visible' });
+        if (link?.type === 'worksheet')
+          this.sheets.push({ name, part: link.part, isHidden: state !== 'visible' });
+        if (this.sheets.length > MAX_SHEETS)
+          throw tooLarge(`there are more than ${MAX_SHEETS} sheets, the most that a workbook may have.`);
       },
     });
-    const partOf = (type: string): string | undefined => links.find((link) => link.type === type)?.part;
+    const partOf = (type: string): string | undefined =>
+      [...links.values()].find((link) => link.type === type)?.part;
     await this.read(partOf('styles'), this.styleSink());
     await this.read(
       partOf('sharedStrings'),
-      richText('si', (text) => this.strings.push(text)),
+      richText('si', (text) => this.texts.push(text)),
     );
   }
 
   private styleSink(): XmlSink {
-    const codes = new Map<string | undefined, string | undefined>();
+    const codes = new Map<string | undefined, NumberKind>();
     let list = '';
     return {
       open: (element, { numFmtId: id, formatCode }) => {
         if (/^(numFmts|cellStyleXfs|cellXfs|dxfs)$/.test(element)) list = element;
-        if (element === 'numFmt' && list === 'numFmts') codes.set(id, formatCode);
+        if (element === 'numFmt' && list === 'numFmts') codes.set(id, numberKind(Number(id), formatCode));
         if (element === 'xf' && list === 'cellXfs')
-          this.numberKinds.push(numberKind(Number(id), codes.get(id)));
+          this.numberKinds.push(codes.get(id) ?? numberKind(Number(id), undefined));
       },
     };
   }
@@ -144,8 +181,9 @@ export function richText(container: string, give: (text: string) => void): Requi
     },
     close(element, text) {
       if (element === 'rPh') isGuide = false;
-      else if (element === 't' && !isGuide) joined += text;
-      else if (element === container) {
+      else if (element === 't' && !isGuide) {
+        if ((joined += text).length > MAX_TEXT_LENGTH) throw tooLarge(LONG_TEXT);
+      } else if (element === container) {
         give(unescaped(joined));
         joined = '';
       }

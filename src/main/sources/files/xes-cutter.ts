@@ -3,11 +3,15 @@ import { errorAt, type Piece, type XesPiece } from './chunk';
 
 const ROOT = /<([A-Za-z_][\w:.-]*)/;
 const COMMENTS = /<!--[^]*?(-->|$)/g;
-/** What opens and closes the sections in which a tag is only text. Without its `<`, a mark is found faster. */
+/** A case of a million events fits. */
+const MAX_TRACE_BYTES = 256 * 2 ** 20;
+/** What opens and closes the sections in which a tag is only text, less the `<`, without which a mark is found faster. */
 const SECTIONS = [
   ['!--', '-->'],
   ['![CDATA[', ']]>'],
+  ['?', '?>'],
 ];
+const LESS_THAN = 0x3c;
 
 /** Cuts XES between traces. `sample` is the start of the file. */
 export async function* cutXes(
@@ -29,7 +33,7 @@ export async function* cutXes(
     const { bytes, isLast } = await window.peek(size);
     const cut = isLast ? bytes.length : lastTagEnd(bytes, endTag);
     if (cut === 0 && !isLast) {
-      size = window.widen(size);
+      size = window.widen(size, MAX_TRACE_BYTES);
       continue;
     }
     const { line } = window;
@@ -45,16 +49,25 @@ export function traceEndTag(root: string): string {
   return `</${root.replace(/log$/, 'trace')}>`;
 }
 
-/** The position after the last `tag` that is outside comments and CDATA, or 0. */
+/** The position after the last `tag` that is outside comments, CDATA and processing instructions, or 0. */
 function lastTagEnd(bytes: Buffer, tag: string): number {
-  const at = bytes.lastIndexOf(tag);
-  if (at < 0) return 0;
-  const before = bytes.subarray(0, at);
-  for (const [open, close] of SECTIONS) {
-    let start = before.lastIndexOf(open);
-    while (start > 0 && before[start - 1] !== 0x3c) start = before.lastIndexOf(open, start - 1);
-    if (start > 0 && !before.includes(close, start + open.length))
-      return lastTagEnd(bytes.subarray(0, start), tag);
+  const last = bytes.lastIndexOf(tag);
+  if (last < 0) return 0;
+  const find = (open: string, from: number): number => {
+    let at = bytes.indexOf(open, from + 1);
+    while (at >= 0 && bytes[at - 1] !== LESS_THAN) at = bytes.indexOf(open, at + 1);
+    return at < 0 ? Infinity : at - 1;
+  };
+  const starts = SECTIONS.map(([open]) => find(open, 0));
+  for (let from = 0, end = 0; ;) {
+    const start = Math.min(...starts);
+    if (start > last) return last + tag.length;
+    const before = bytes.subarray(from, start).lastIndexOf(tag);
+    if (before >= 0) end = from + before + tag.length;
+    const [open, close] = SECTIONS[starts.indexOf(start)];
+    const closed = bytes.indexOf(close, start + 1 + open.length);
+    if (closed < 0 || closed > last) return end;
+    from = closed + close.length;
+    for (const [kind, at] of starts.entries()) if (at < from) starts[kind] = find(SECTIONS[kind][0], from);
   }
-  return at + tag.length;
 }

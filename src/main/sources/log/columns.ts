@@ -1,6 +1,7 @@
 import { errorAt, type Place, type RowSink } from '../files/chunk';
 
 export const MAX_COLUMNS = 2000;
+const MAX_NAME_LENGTH = 4096;
 export const MAX_CHUNK_ROWS = 2 ** 22;
 export const TOO_MANY_COLUMNS = `there are more than ${MAX_COLUMNS} columns, the most that a log may have. Export one record an event, with fewer fields.`;
 
@@ -61,6 +62,10 @@ export class Columns {
   }
 
   private add(name: string): number {
+    if (name.length > MAX_NAME_LENGTH) {
+      const cause = `a column's name has more than ${MAX_NAME_LENGTH} characters, the most that one may have.`;
+      throw errorAt('TOO_LARGE', this.place, this.place.line, cause);
+    }
     if (!this.known.has(name)) {
       if (this.known.size + this.unknownNames >= MAX_COLUMNS)
         throw errorAt('BAD_FILE', this.place, this.place.line, TOO_MANY_COLUMNS);

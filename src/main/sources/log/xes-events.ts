@@ -1,7 +1,9 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import { MAX_NESTING } from '../../../shared/limits';
 import { asBuffer } from '../../engine/store/batch';
 import { errorAt, type Chunk, type XesPiece } from '../files/chunk';
 import { LineCounter, toText } from '../files/text';
+import { TOO_DEEP, xmlFault } from '../files/xml';
 import { traceEndTag } from '../files/xes-cutter';
 import type { Columns, EventSink } from './columns';
 import { Trace } from './xes-trace';
@@ -80,10 +82,13 @@ class XmlTraces {
     chunk: Chunk & XesPiece,
     private readonly trace: Trace,
   ) {
-    this.parser.on('opentag', (tag) => this.frames.push(this.open(tag)));
+    this.parser.on('opentag', (tag) => {
+      if (this.frames.push(this.open(tag)) > MAX_NESTING)
+        throw errorAt('TOO_LARGE', chunk, this.line, TOO_DEEP);
+    });
     this.parser.on('closetag', () => this.close());
     this.parser.on('error', ({ message }) => {
-      const cause = `the XML is broken or cut short (${message.replace(/^\d+:\d+: |\.$/g, '')}).`;
+      const cause = `the XML is broken or cut short (${xmlFault(message)}).`;
       throw errorAt('BAD_ROW', chunk, this.line, `${cause} Mend it, or export the file again.`);
     });
   }

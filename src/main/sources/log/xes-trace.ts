@@ -4,7 +4,8 @@ const TYPES: Record<string, ValueType> = { string: 'text', id: 'text', date: 'ti
 
 /** Holds the attributes of a trace until its end, since its own may follow its events. */
 export class Trace {
-  private readonly own = new Attributes();
+  /** By column, so that one which is repeated costs its events nothing. */
+  private readonly own = new Map<number, string>();
   private readonly ofEvents = new Attributes();
   /** For each event, its line and where its attributes start. */
   private readonly lines: number[] = [];
@@ -30,7 +31,8 @@ export class Trace {
     // pandas writes a missing number so.
     else if (element === 'float' && (value === 'nan' || value === 'NaN')) value = '';
     else this.columns.put(column, '', TYPES[element]);
-    (this.isInEvent ? this.ofEvents : this.own).push(column, value);
+    if (this.isInEvent) this.ofEvents.push(column, value);
+    else this.own.set(column, value);
   }
 
   /** Gives each event a row that also has the trace's attributes. */
@@ -39,14 +41,15 @@ export class Trace {
     for (let event = 0; event < lines.length; event++) {
       columns.clearRow();
       ofEvents.copyTo(columns.cells, starts[event], starts[event + 1] ?? ofEvents.length);
-      own.copyTo(columns.cells, 0, own.length);
+      for (const [column, value] of own) columns.cells[column] = value;
       this.sink.row(columns.cells, lines[event]);
     }
     this.discard();
   }
 
   discard(): void {
-    this.own.length = this.ofEvents.length = this.lines.length = this.starts.length = 0;
+    this.own.clear();
+    this.ofEvents.length = this.lines.length = this.starts.length = 0;
     this.isInEvent = false;
   }
 
