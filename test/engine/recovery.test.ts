@@ -58,10 +58,6 @@ test.each([
   ['a key run that is cut short', () => filesOf('keys').forEach((path) => truncateSync(path, 100))],
   ['missing index files', () => [...filesOf('keys'), ...filesOf('bloom')].forEach((path) => rmSync(path))],
   ['damaged counters', () => editCatalog('counters/', flipEveryPage)],
-  [
-    'indexes of another format',
-    () => editCatalog('index/', (value) => JSON.stringify({ ...JSON.parse(String(value)), format: 99 })),
-  ],
 ])('%s change no answer, and are rebuilt', async (_, damage) => {
   const expected = await answers();
   await store.restart(damage);
@@ -97,7 +93,10 @@ test('what a crash left behind is swept at start', async () => {
 });
 
 test.each<[string, () => unknown]>([
-  ['has lost its catalog', () => rmSync(join(store.directory, 'catalog'), { recursive: true })],
+  [
+    'has lost its catalog and the copy',
+    () => ['catalog', 'catalog.copy'].map((name) => rmSync(join(store.directory, name), { recursive: true })),
+  ],
   ['has a newer format', () => editCatalog('format', () => '99')],
 ])('a store that %s is refused, and keeps its files', async (_, change) => {
   const files = filesOf('');

@@ -11,12 +11,14 @@ import type { DatasetRecord } from './query/record';
 import type { Version } from './query/version';
 import { checkRetention, planTrim, trim } from './retention';
 import type { Batch } from './store/batch';
-import { Catalog, unusable } from './store/catalog';
+import { Catalog } from './store/catalog';
 import { Folders } from './store/folders';
+import { setAsideUnknown } from './store/lost';
 import type { Schema } from './store/schema';
 import type { Segment } from './store/segment';
 import { raiseTarget, type Settings } from './store/settings';
 import { Storage } from './store/storage';
+import { requireFormat, unusable } from './store/store-format';
 import type { EngineTasks } from './tasks';
 import { Keyring } from './tier/keyring';
 import { Tier, type Progress } from './tier/tier';
@@ -54,7 +56,7 @@ export class Engine {
   private constructor(
     directory: string,
     private readonly options: EngineOptions,
-    private readonly catalog: Catalog,
+    readonly catalog: Catalog,
     private readonly folders: Folders,
   ) {
     this.scheduler = new Scheduler(!options.background);
@@ -64,6 +66,7 @@ export class Engine {
   }
 
   static async open(directory: string, options: EngineOptions): Promise<Engine> {
+    requireFormat(directory);
     const folders = new Folders(directory);
     await folders.create().catch((error: unknown) => Promise.reject(unusable(directory, error)));
     const catalog = await Catalog.open(directory, () => folders.holdFiles());
@@ -72,7 +75,9 @@ export class Engine {
       for (const record of await catalog.records<DatasetRecord>('dataset')) {
         await engine.datasetFor(record.name, record.kind).load(record);
       }
-      await folders.sweep(new Set(engine.datasets.flatMap(({ files }) => files)));
+      const live = new Set(engine.datasets.flatMap(({ files }) => files));
+      if (catalog.mayHaveForgotten) await setAsideUnknown(directory, live);
+      await folders.sweep(live);
       await catalog.sweep('last', (name) => engine.slots.has(name));
       await catalog.sweep('uploaded', (name) => !!engine.slots.get(name)?.dataset.version.record.home);
       for (const { tier } of engine.slots.values()) await tier.load();

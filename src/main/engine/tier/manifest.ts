@@ -8,10 +8,10 @@ import type { IndexEntry } from '../index/index-file';
 import type { DatasetRecord } from '../query/record';
 import type { Version } from '../query/version';
 import { asBuffer } from '../store/batch';
-import { STORE_FORMAT } from '../store/catalog';
 import { fingerprint } from '../store/fingerprint';
 import type { Bucket } from '../store/remote/bucket';
 import type { SegmentEntry } from '../store/segment-writer';
+import { STORE_FORMAT } from '../store/store-format';
 
 export const MANIFEST = 'manifest.json.gz';
 const USUAL_BYTES = 2 ** 20;

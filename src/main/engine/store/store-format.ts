@@ -1,0 +1,31 @@
+// Opening LevelDB rewrites its files, so the format is also stated in a file that is read before that.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { reasonOf, WakelineError } from '../../../shared/errors';
+import { readIfThere } from './read-if-there';
+
+/** Of the catalog, the tail and segments. Derived data has versions of its own. */
+export const STORE_FORMAT = '1';
+export const FORMAT_FILE = 'format';
+const STATEMENT = /^Wakeline store, format (\d+)\n$/;
+
+export function unusable(directory: string, cause: unknown): WakelineError {
+  return new WakelineError(
+    'STORE_UNUSABLE',
+    `The store at ${directory} cannot be opened: ${reasonOf(cause)}`,
+  );
+}
+
+/** Undefined if the file is missing or damaged. */
+export function statedFormat(directory: string): string | undefined {
+  return STATEMENT.exec(readIfThere(join(directory, FORMAT_FILE))?.toString() ?? '')?.[1];
+}
+
+export function requireFormat(directory: string, format = statedFormat(directory)): void {
+  if (format !== undefined && format !== STORE_FORMAT)
+    throw unusable(directory, `it has format ${format}, and this version reads format ${STORE_FORMAT}.`);
+}
+
+export function stateFormat(directory: string): void {
+  writeFileSync(join(directory, FORMAT_FILE), `Wakeline store, format ${STORE_FORMAT}\n`, { flush: true });
+}
