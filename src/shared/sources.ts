@@ -8,6 +8,15 @@ export const DEFAULT_RATE = 20;
 export const MAX_RATE = 100_000;
 export const MAX_APPEND_BYTES = 64 * 2 ** 20;
 
+/** Text. The HTTP door hands over a posted body as its UTF-8 bytes, which the store then owns. */
+const lines = v.pipe(
+  v.custom<string | Uint8Array>(
+    (given) => typeof given === 'string' || given instanceof Uint8Array,
+    'it is not text',
+  ),
+  v.metadata({ type: 'string' }),
+);
+
 // These may be secret, and valibot's own messages would quote them.
 const secret = v.string('it is not text');
 const headers = v.record(
@@ -49,7 +58,7 @@ export const sourceRequests = {
   /** Adds JSON Lines to a log, all or none. They are on disk when it answers. */
   append: v.strictObject({
     dataset,
-    lines: v.string(),
+    lines,
     ...v.omit(v.object(streamReading), ['encoding']).entries,
   }),
   sources: v.strictObject({ dataset: v.optional(dataset) }),

@@ -1,4 +1,4 @@
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { sendError } from './replies';
 
 /** An import of a folder from a browser names every file in it. Routes may set a limit of their own. */
@@ -6,6 +6,8 @@ export const MAX_BODY_BYTES = 16 * 2 ** 20;
 export const MAX_REQUESTS = 512;
 /** Over all requests in progress. */
 export const MAX_HELD_BYTES = 512 * 2 ** 20;
+/** For a body that has begun. There is no limit on the whole, since an upload may be many gigabytes. */
+export const BODY_PATIENCE_MS = 30_000;
 
 /** So much of a body may have come with its headers. */
 const SOCKET_READ_BYTES = 64 * 1024;
@@ -15,6 +17,21 @@ function weightOf(request: FastifyRequest): number {
   const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;
   if (!length && !chunked) return 0;
   return Math.min(Number(length ?? Infinity), request.routeOptions.bodyLimit);
+}
+
+/** Ends a request once a whole period has passed with none of its body, which frees its place. */
+function watchBody({ raw }: FastifyRequest, reply: FastifyReply): void {
+  let seen = raw.socket.bytesRead;
+  const timer = setInterval(() => {
+    const before = seen;
+    seen = raw.socket.bytesRead;
+    // If what has come is still unread, the client is not the one that is slow.
+    if (raw.complete || reply.sent || seen > before || raw.readableLength > 0) return;
+    const message = `No more of the body came for ${BODY_PATIENCE_MS / 1000} s. Nothing was stored.`;
+    reply.raw.once('close', () => raw.destroy());
+    sendError(reply.header('connection', 'close'), { code: 'BAD_REQUEST', message }, 408);
+  }, BODY_PATIENCE_MS);
+  reply.raw.once('close', () => clearInterval(timer));
 }
 
 /** Refuses a request before its body is read if too much is in progress. */
@@ -33,6 +50,7 @@ export function limitWork(app: FastifyInstance): void {
     }
     requests++;
     heldBytes += weight;
+    if (weight > 0) watchBody(request, reply);
     const lighten = (most: number): void => {
       heldBytes -= Math.max(0, weight - most);
       weight = Math.min(weight, most);

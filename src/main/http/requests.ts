@@ -1,6 +1,7 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import * as v from 'valibot';
 import { reasonOf, WakelineError } from '../../shared/errors';
+import { parseJson } from '../../shared/json-shape';
 import { dataset } from '../../shared/params';
 
 export interface DatasetRoute {
@@ -20,7 +21,7 @@ export function takeBodiesAsText(scope: FastifyInstance): void {
 
 export function parseParams(body = ''): unknown {
   try {
-    return body.trim() === '' ? {} : JSON.parse(body);
+    return body.trim() === '' ? {} : parseJson(body);
   } catch (error) {
     throw new WakelineError('BAD_REQUEST', `The body is not JSON: ${reasonOf(error)}`);
   }

@@ -6,7 +6,7 @@ import { SettingsFile } from '../../host/settings';
 import { summarise } from '../../host/summaries';
 import type { HandlersOf } from './types';
 
-export function storeHandlers({ engine, jobs }: Host): HandlersOf<typeof storeRequests> {
+export function storeHandlers({ engine, jobs, sources }: Host): HandlersOf<typeof storeRequests> {
   const settings = new SettingsFile(engine.storage.directory);
   const transfer = (
     request: { dataset: string; job?: string },
@@ -37,6 +37,11 @@ export function storeHandlers({ engine, jobs }: Host): HandlersOf<typeof storeRe
       return { dataset: summarise(engine, dataset) };
     },
     async delete({ dataset }) {
+      // A source that has stored nothing has made no dataset, yet it holds the name.
+      if (sources.list(dataset).length > 0) {
+        await sources.removeAllOf(dataset);
+        if (!engine.datasets.some(({ name }) => name === dataset)) return { deleted: dataset };
+      }
       const leftInBucket = await engine.delete(dataset);
       return leftInBucket === undefined ? { deleted: dataset } : { deleted: dataset, leftInBucket };
     },

@@ -30,7 +30,7 @@ export class Sources {
 
   constructor(private readonly engine: Engine) {
     this.file = new PrivateFile(engine.storage.directory, 'sources.json');
-    engine.beforeDeletion((name) => this.change(() => this.forget(this.of(name))));
+    engine.beforeDeletion((name) => this.removeAllOf(name));
   }
 
   list(dataset?: string): SourceStatus[] {
@@ -70,6 +70,10 @@ export class Sources {
 
   remove(id: string): Promise<void> {
     return this.change(() => this.forget([this.find(id)]));
+  }
+
+  removeAllOf(dataset: string): Promise<void> {
+    return this.change(() => this.forget(this.of(dataset)));
   }
 
   answer(id: string, choice: string): Promise<SourceStatus> {

@@ -1,9 +1,14 @@
 import * as v from 'valibot';
 import { reasonOf, WakelineError } from '../../../shared/errors';
+import { parseJson } from '../../../shared/json-shape';
 import { define, type EventDefinition, type Parameter } from '../../kinds/evm/abi/definition';
 import { parseSignatures } from './signatures';
 
 const MOST_INDEXED = 3;
+/** Of one event, with the members of its structs. */
+const MOST_ARGUMENTS = 1000;
+/** Structs and dimensions of arrays. */
+const MOST_DEPTH = 32;
 const sizes = (step: number): string => Array.from({ length: 32 }, (_, at) => (at + 1) * step).join('|');
 const TYPE = new RegExp(
   `^(address|bool|string|function|tuple|bytes(${sizes(1)})?|u?int(${sizes(8)}))(\\[([1-9]\\d*)?\\])*$`,
@@ -17,6 +22,7 @@ const parameter: v.GenericSchema<unknown, Parameter> = v.pipe(
     name: v.optional(v.union([v.literal(''), name], badName)),
     type: v.pipe(
       v.string(),
+      v.maxLength(200, 'a type has over 200 characters'),
       v.transform((type) => type.replace(/^u?int(?!\d)/, '$&256')),
       v.regex(TYPE, ({ received }) => `${received} is not a type that can be decoded`),
     ),
@@ -29,10 +35,24 @@ const parameter: v.GenericSchema<unknown, Parameter> = v.pipe(
   ),
   v.transform(({ components, ...rest }) => (components?.length ? { ...rest, components } : rest)),
 );
+const countOf = (parameters: readonly Parameter[] = []): number =>
+  parameters.reduce((sum, { components }) => sum + 1 + countOf(components), 0);
+const depthOf = (parameters: readonly Parameter[]): number =>
+  parameters.reduce(
+    (most, { type, components }) =>
+      Math.max(most, type.split('[').length - 1 + (components ? 1 + depthOf(components) : 0)),
+    0,
+  );
+
 const event = v.object({
   name,
   inputs: v.pipe(
     v.optional(v.array(parameter), []),
+    v.check(
+      (inputs) => countOf(inputs) <= MOST_ARGUMENTS,
+      `there are over ${MOST_ARGUMENTS} arguments and members of structs`,
+    ),
+    v.check((inputs) => depthOf(inputs) <= MOST_DEPTH, `structs and arrays nest over ${MOST_DEPTH} deep`),
     v.check(
       (inputs) => inputs.filter(({ indexed }) => indexed).length <= MOST_INDEXED,
       `over ${MOST_INDEXED} arguments are indexed`,
@@ -70,9 +90,9 @@ function fromItems(items: readonly unknown[]): ParsedAbi {
   return parsed;
 }
 
-function parseJson(text: string): unknown {
+function readJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch (error) {
     throw refusal(`It is not valid JSON: ${reasonOf(error)}`);
   }
@@ -87,7 +107,7 @@ function fromJson(json: unknown): ParsedAbi[] {
   if (Array.isArray(abi) || (typeof abi === 'string' && abi.startsWith('['))) {
     const { settings } = isObject(json.metadata) ? json.metadata : json;
     const [target] = Object.entries(isObject(settings) ? (settings.compilationTarget ?? {}) : {});
-    return fromJson(typeof abi === 'string' ? parseJson(abi) : abi).map((parsed) => ({
+    return fromJson(typeof abi === 'string' ? readJson(abi) : abi).map((parsed) => ({
       ...parsed,
       name: textOr(json.contractName ?? target?.[1]),
       source: textOr(json.sourceName ?? target?.[0]),
@@ -95,7 +115,11 @@ function fromJson(json: unknown): ParsedAbi[] {
   }
   // solc's own output lists contracts by "FILE:NAME", or by file and then by name.
   return Object.entries(isObject(json.contracts) ? json.contracts : {}).flatMap(([key, value]) => {
-    const contracts = !isObject(value) ? {} : 'abi' in value ? { [key.replace(/.*:/, '')]: value } : value;
+    const contracts = !isObject(value)
+      ? {}
+      : 'abi' in value
+        ? { [key.slice(key.lastIndexOf(':') + 1)]: value }
+        : value;
     return Object.entries(contracts).flatMap(([contract, output]) =>
       fromJson(output).map((parsed) => ({ ...parsed, name: contract, source: key })),
     );
@@ -105,5 +129,5 @@ function fromJson(json: unknown): ParsedAbi[] {
 /** JSON in any of the usual wrappings, or signatures. Errors do not say where the text came from. */
 export function parseAbis(text: string): ParsedAbi[] {
   const trimmed = text.trim();
-  return fromJson(/^[[{]/.test(trimmed) ? parseJson(trimmed) : [trimmed]);
+  return fromJson(/^[[{]/.test(trimmed) ? readJson(trimmed) : [trimmed]);
 }
