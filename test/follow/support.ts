@@ -1,11 +1,10 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, vi } from 'vitest';
 import { followChain } from '../../src/main/host/live/follow-chain';
 import { Run } from '../../src/main/host/live/run';
 import { calls, word, type Anvil } from '../support/anvil';
+import { serveHttp } from '../support/http';
 import { TestStore } from '../support/store';
 
 export const DATASET = 'chain';
@@ -91,18 +90,12 @@ export async function fillChain(anvil: Anvil, rounds: number, spacing: number) {
   return tokens;
 }
 
-/** A server on loopback until the test ends. */
-export async function serve(handle: (request: IncomingMessage, body, reply: ServerResponse) => unknown) {
-  const server = createServer((request, reply) => {
+/** A server whose requests come with their JSON. */
+export function serve(handle: (request: IncomingMessage, body, reply: ServerResponse) => unknown) {
+  return serveHttp((request, reply) => {
     const body = request.method === 'POST' ? json(request) : Promise.resolve(undefined);
     body.then((value) => handle(request, value, reply)).catch(() => reply.destroy());
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 export class Refusal extends Error {

@@ -7,7 +7,7 @@ import {
   ListObjectsV2Command,
   PutObjectCommand,
   S3Client,
-  S3ServiceException,
+  type S3ServiceException,
 } from '@aws-sdk/client-s3';
 import pRetry from 'p-retry';
 import { BUCKET_URL, type BucketAccess } from '../../../../shared/buckets';
@@ -17,7 +17,8 @@ import { asBuffer } from '../batch';
 const RETRIES = 4;
 /** A transfer may be this slow before it counts as stalled. */
 const SLOWEST_BYTES_PER_MS = 50;
-const SOMETIMES_RIGHT = [408, 429];
+const PASSING_STATUSES = [408, 429];
+const PASSING_ERRORS = ['RequestTimeout', 'OperationAborted', 'BadDigest', 'IncompleteBody'];
 
 // Its notice is about later versions of the library, which are no business of a user's.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
@@ -28,12 +29,34 @@ export interface Transfer {
   onRequest?(): void;
 }
 
-const statusOf = (error: unknown): number | undefined =>
-  error instanceof S3ServiceException ? error.$metadata.httpStatusCode : undefined;
+/** A reply that is not S3's own, such as a proxy's page, gives another class of error with the same members. */
+type Failure = Error &
+  Partial<Pick<S3ServiceException, '$response'>> & {
+    $metadata?: { httpStatusCode?: number; clockSkewCorrected?: boolean };
+  };
 
-function isWorthRetrying(error: Error): boolean {
+function statusOf(error: unknown): number | undefined {
+  const status = (error as Failure).$metadata?.httpStatusCode ?? 0;
+  return status >= 300 ? status : undefined;
+}
+
+const isMissing = (error: unknown): boolean => error instanceof Error && error.name === 'NoSuchKey';
+
+function isWorthRetrying(error: Failure): boolean {
+  // The client has taken the server's time from the refusal, and signs the next request with it.
+  if (error.$metadata?.clockSkewCorrected) return true;
   const status = statusOf(error) ?? 500;
-  return status >= 500 || SOMETIMES_RIGHT.includes(status) || error.name === 'RequestTimeout';
+  return status >= 500 || PASSING_STATUSES.includes(status) || PASSING_ERRORS.includes(error.name);
+}
+
+/** A server's own words may quote the request and its keys. */
+function causeOf(error: Failure, region: string): string {
+  const status = statusOf(error);
+  if (!status) return reasonOf(error) || 'it cannot be reached';
+  const answer = `it answered ${status} ${error.name}`;
+  const actual = error.$response?.headers['x-amz-bucket-region'] ?? region;
+  const isElsewhere = actual !== region && /^[\w-]+$/.test(actual);
+  return isElsewhere ? `${answer}. The bucket is in another region: give --region ${actual}` : answer;
 }
 
 /** One folder of a bucket. Each call is retried whole, since the client's own retries end where a body begins. */
@@ -59,6 +82,8 @@ export class Bucket {
       // All is stated here, so that the client looks nothing up on the network or in the user's files.
       defaultsMode: 'standard',
       ignoreConfiguredEndpointUrls: true,
+      useDualstackEndpoint: false,
+      useFipsEndpoint: false,
       requestChecksumCalculation: 'WHEN_REQUIRED',
       responseChecksumValidation: 'WHEN_REQUIRED',
     });
@@ -93,7 +118,7 @@ export class Bucket {
           check?.(body);
           return body;
         } catch (error) {
-          if (error instanceof Error && error.name === 'NoSuchKey') return undefined;
+          if (isMissing(error)) return undefined;
           throw error;
         }
       },
@@ -122,19 +147,20 @@ export class Bucket {
   async upload(object: string, bytes: number, open: () => Readable, signal?: AbortSignal): Promise<void> {
     const { Upload } = await import('@aws-sdk/lib-storage');
     await this.attempt('write', object, bytes, { signal }, async (abortSignal) => {
-      const upload = new Upload({
-        client: this.client,
-        params: { ...this.at(object), Body: open() },
-        queueSize: 2,
-      });
+      const Body = open();
+      const upload = new Upload({ client: this.client, params: { ...this.at(object), Body }, queueSize: 2 });
       abortSignal.addEventListener('abort', () => void upload.abort());
-      await upload.done();
+      // An upload that fails leaves its file open, which Windows would then not let go.
+      await upload.done().finally(() => Body.destroy());
     });
   }
 
   async delete(object: string, signal?: AbortSignal): Promise<void> {
     await this.attempt('delete', object, 0, { signal }, (abortSignal) =>
-      this.client.send(new DeleteObjectCommand(this.at(object)), { abortSignal }),
+      // Amazon does not mind that an object is gone already, but Google's storage does.
+      this.client.send(new DeleteObjectCommand(this.at(object)), { abortSignal }).catch((error: unknown) => {
+        if (!isMissing(error)) throw error;
+      }),
     );
   }
 
@@ -205,15 +231,9 @@ export class Bucket {
       });
     } catch (error) {
       signal?.throwIfAborted();
-      const status = statusOf(error);
-      // A server's own words may quote the request and its keys.
-      const cause =
-        status && error instanceof Error ? `it answered ${status} ${error.name}` : reasonOf(error);
+      const cause = causeOf(error as Failure, this.access.region);
       const where = this.access.endpoint ? ` at ${this.access.endpoint}` : '';
-      throw new WakelineError(
-        'REMOTE',
-        `Cannot ${verb} ${this.urlOf(object)}${where}: ${cause || 'it cannot be reached'}.`,
-      );
+      throw new WakelineError('REMOTE', `Cannot ${verb} ${this.urlOf(object)}${where}: ${cause}.`);
     }
   }
 }
