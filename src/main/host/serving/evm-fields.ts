@@ -2,7 +2,7 @@
 import { KEY } from '../../engine/store/schema';
 import type { SegmentReader } from '../../engine/store/segment-reader';
 import { BLOCKS, EVENTS, TOPICS, TRANSACTIONS } from '../../kinds/evm/schema';
-import { Literal } from './json-bytes';
+import { Literal } from '../text-bytes';
 import {
   bytesField,
   decimalField as decimal,

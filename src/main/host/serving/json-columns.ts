@@ -3,8 +3,9 @@ import { fetching } from '../../engine/store/absent-bytes';
 import type { NumberReader } from '../../engine/store/number-column';
 import type { Segment } from '../../engine/store/segment';
 import type { SegmentReader } from '../../engine/store/segment-reader';
+import { Literal } from '../text-bytes';
 import type { Run } from './chain-order';
-import { jsonText, Literal, type JsonBytes } from './json-bytes';
+import { jsonText, type JsonBytes } from './json-bytes';
 import { PART_LENGTH } from './open-replies';
 
 const KEPT_WRITERS = 16;
@@ -41,7 +42,7 @@ export function numberField(
 }
 
 export function decimalField(table: number, name: string): JsonField {
-  return numberField(table, name, (out, value) => out.ascii(String(value)));
+  return numberField(table, name, (out, value) => out.number(value));
 }
 
 type BytesWriter = (out: JsonBytes, data: Buffer, from: number, to: number) => void;
@@ -91,7 +92,7 @@ export function bytesField(table: number, name: string, write: (hex: string) => 
 
 /** Every byte, after 0x. */
 export function hexField(table: number, name: string): JsonField {
-  return valueField(table, name, (out, data, from, to) => out.hex(data, from, to));
+  return valueField(table, name, (out, data, from, to) => out.quotedHex(data, from, to));
 }
 
 /** The values of `items`, up to the first that a row lacks. */

@@ -42,9 +42,13 @@ function toIso(seconds: number, nanos: number): string {
 }
 
 /** Seconds with a fraction hold microseconds, and no more. */
-export function secondsToIso(seconds: number): string {
+export function splitSeconds(seconds: number): [whole: number, nanos: number] {
   const whole = Math.floor(seconds + 5e-7);
-  return toIso(whole, Math.max(0, Math.round((seconds - whole) * 1e6)) * 1000);
+  return [whole, Math.max(0, Math.round((seconds - whole) * 1e6)) * 1000];
+}
+
+export function secondsToIso(seconds: number): string {
+  return toIso(...splitSeconds(seconds));
 }
 
 function dialectOf({ log, zone }: DatasetRecord): Dialect {
