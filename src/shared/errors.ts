@@ -49,8 +49,21 @@ export function hasCode(error: unknown, code: string): boolean {
   return error instanceof Error && 'code' in error && error.code === code;
 }
 
+/** As Node and LevelDB put it, on any system. Node has no name for a quota's error. */
+const NO_ROOM =
+  /no space left on device|not enough space on the disk|quota exceeded|system error -(122|69)\b/i;
+
+const isOfSystem = (error: Error): boolean => 'syscall' in error || hasCode(error, 'LEVEL_IO_ERROR');
+
+export function isDiskFull(error: unknown): boolean {
+  return error instanceof Error && (isOfSystem(error) || hasCode(error, 'IO')) && NO_ROOM.test(error.message);
+}
+
 export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Error)) return String(error);
+  return isOfSystem(error) && isDiskFull(error)
+    ? `The disk is full (${error.message}). Make room, and try again.`
+    : error.message;
 }
 
 export function toErrorData(error: unknown): ErrorData {
@@ -60,7 +73,7 @@ export function toErrorData(error: unknown): ErrorData {
   }
   if (!(error instanceof Error)) return { code: 'INTERNAL', message: String(error) };
   if (error.name === 'AbortError') return { code: 'CANCELLED', message: 'Cancelled.' };
-  return { code: 'syscall' in error ? 'IO' : 'INTERNAL', message: error.message };
+  return { code: isOfSystem(error) ? 'IO' : 'INTERNAL', message: reasonOf(error) };
 }
 
 export async function toOutcome<T>(work: () => T | Promise<T>): Promise<Outcome<T>> {

@@ -22,7 +22,7 @@ async function connected() {
       return CANCELLED;
     },
   });
-  ensureSecret(store);
+  await ensureSecret(store);
   const listener = await listenAsHolder(store, (channel) => void server.serve(channel));
   onTestFinished(async () => {
     listener.close();

@@ -30,7 +30,7 @@ export class Holder implements Service {
     try {
       const { openLocalService } = await import('./local');
       holder = new Holder(store, await openLocalService(directory));
-      ensureSecret(store);
+      await ensureSecret(store);
       const { guests } = holder;
       holder.listener = await listenAsHolder(store, (channel) => void guests.serve(channel));
       return holder;

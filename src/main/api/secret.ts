@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '../../shared/errors';
+import { replacePrivately } from '../engine/store/durable';
 
 const SECRET_BYTES = 24;
 const secretFile = (store: string): string => join(store, 'secret');
 
-/** Nothing if the store has none yet, or if a crash cut it short. */
+/** Nothing if the store has none yet, or if it is cut short. */
 export function readSecret(store: string): string | undefined {
   try {
     const secret = readFileSync(secretFile(store), 'utf8').trim();
@@ -18,7 +19,7 @@ export function readSecret(store: string): string | undefined {
 }
 
 /** Only the store's holder calls this, before it lets anyone in, so two processes never race to make one. */
-export function ensureSecret(store: string): void {
-  if (readSecret(store)) return;
-  writeFileSync(secretFile(store), randomBytes(SECRET_BYTES).toString('hex'), { mode: 0o600, flush: true });
+export async function ensureSecret(store: string): Promise<void> {
+  if (!readSecret(store))
+    await replacePrivately(secretFile(store), randomBytes(SECRET_BYTES).toString('hex'));
 }

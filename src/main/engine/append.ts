@@ -17,17 +17,17 @@ export async function append(
   const { schema } = dataset;
   const { inputLabels } = provenance;
   const { storage, folders } = dataset.parts;
-  const { scratch } = folders;
-  const workspace = { schema, settings, storage, scratch };
   const sorted = mergeBatches(schema, [batch], inputLabels);
   const [groups] = sorted[0].keys;
-  return commit(dataset, provenance, scratch, {
-    async absorb(version) {
-      const stored = version.segmentsIn(groups[0] - 1, groups[groups.length - 1] + 1);
-      checkLinks(schema, sorted[0], stored, inputLabels);
-      return [await absorb(workspace, sorted, stored, inputLabels)];
-    },
-    findRepeat: findRepeatedKey,
-    originOf: (key) => originOf(sorted, key),
-  });
+  return folders.withSharedScratch((scratch) =>
+    commit(dataset, provenance, scratch, {
+      async absorb(version) {
+        const stored = version.segmentsIn(groups[0] - 1, groups[groups.length - 1] + 1);
+        checkLinks(schema, sorted[0], stored, inputLabels);
+        return [await absorb({ schema, settings, storage, scratch }, sorted, stored, inputLabels)];
+      },
+      findRepeat: findRepeatedKey,
+      originOf: (key) => originOf(sorted, key),
+    }),
+  );
 }

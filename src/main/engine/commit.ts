@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
 import { unite, type Range } from '../../shared/ranges';
 import type { BlockId } from '../../shared/chain';
 import { WakelineError } from '../../shared/errors';
@@ -14,6 +13,7 @@ import { planSlices, readLoad, type Piece } from './slices';
 import { STORED } from './store/batch';
 import type { Claim, Fact } from './store/claims';
 import { conflict, describeOrigin, type Statement } from './store/conflict';
+import { discard } from './store/durable';
 import { dataOf, filesOf, type Segment, type SegmentData } from './store/segment';
 import type { EngineTasks } from './tasks';
 import type { RepeatedKey } from './unique-keys';
@@ -117,7 +117,7 @@ async function mergeRuns(
       workshop.run('mergeRuns', { slice, inputLabels }),
     );
     merged.push(parts.flat());
-    for (const path of new Set(pieces.map((piece) => piece.path))) await rm(path);
+    for (const path of new Set(pieces.map((piece) => piece.path))) await discard(path);
   }
   return merged;
 }

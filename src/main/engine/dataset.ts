@@ -12,7 +12,7 @@ import type { Home } from './store/remote/buckets';
 import type { Schema } from './store/schema';
 import { dataOf, filesOf, Segment, type SegmentData } from './store/segment';
 import type { SegmentEntry } from './store/segment-writer';
-import { damaged, fileName, type Storage } from './store/storage';
+import { fileName, type Storage } from './store/storage';
 
 export interface StoreParts {
   catalog: Catalog;
@@ -57,8 +57,8 @@ export class Dataset {
   readonly pins: Pins;
   /** Held from reading the stored rows until publishing what replaces them. Indexing never takes it. */
   readonly writer = new Mutex();
-  /** A write that failed may still be in the log, so only the next start can tell which files are unused. */
-  private mayHaveCommitted = false;
+  /** A write that failed may be in the log until another succeeds, so its files wait for that. */
+  private inDoubt: string[] | undefined;
   private readonly publisher = new Mutex();
   private readonly watchers = new Set<() => void>();
 
@@ -86,8 +86,8 @@ export class Dataset {
     const { name, schema } = this;
     const { catalog } = this.parts;
     const segments = (await catalog.records<SegmentRecord>('segment', name)).map(({ inTail, ...entry }) => {
-      const tail = inTail ? catalog.get('tail', name, entry.id) : undefined;
-      if (inTail && !tail) throw damaged(`The tail of "${name}"`, `batch ${entry.id} is missing`);
+      // A batch that is lost fails when it is read, like any damaged segment.
+      const tail = inTail ? (catalog.get('tail', name, entry.id) ?? new Uint8Array()) : undefined;
       return this.open({ entry, tail });
     });
     const indexes = (await catalog.records<IndexEntry>('index', name)).map((entry) => this.openIndex(entry));
@@ -108,8 +108,8 @@ export class Dataset {
       await this.parts.folders.adopt(scratch, files);
       return await work();
     } finally {
-      const kept = new Set(this.files);
-      if (!this.mayHaveCommitted) this.pins.drop(files.filter((file) => !kept.has(file)));
+      if (this.inDoubt) this.inDoubt.push(...files);
+      else this.dropUnused(files);
     }
   }
 
@@ -165,10 +165,12 @@ export class Dataset {
       await this.parts.catalog
         .write(this.name, catalogWrites(change, this.version.record))
         .catch((error: unknown) => {
-          this.mayHaveCommitted = true;
+          this.inDoubt ??= [];
           throw error;
         });
       this.apply(change);
+      if (this.inDoubt) this.dropUnused(this.inDoubt);
+      this.inDoubt = undefined;
       this.wake();
       if (change.record !== undefined) for (const end of this.watchers) end();
     });
@@ -205,9 +207,12 @@ export class Dataset {
         ? this.blankVersion()
         : new Version(schema, record ?? version.record, segments, indexes, summary ?? undefined);
     if (record !== undefined) this.exists = record !== null;
-    if (!dropsFiles) return;
+    if (dropsFiles) this.dropUnused(filesBefore);
+  }
+
+  private dropUnused(files: string[]): void {
     const kept = new Set(this.files);
-    this.pins.drop(filesBefore.filter((file) => !kept.has(file)));
+    this.pins.drop(files.filter((file) => !kept.has(file)));
   }
 
   private readonly wake = (): void => this.parts.onChange();

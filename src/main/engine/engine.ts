@@ -20,6 +20,7 @@ import { raiseTarget, type Settings } from './store/settings';
 import { Storage } from './store/storage';
 import { requireFormat, unusable } from './store/store-format';
 import type { EngineTasks } from './tasks';
+import { Abandoned } from './tier/abandoned';
 import { Keyring } from './tier/keyring';
 import { Tier, type Progress } from './tier/tier';
 import { Upkeep } from './upkeep';
@@ -50,6 +51,7 @@ export class Engine {
   private readonly deletionListeners: ((name: string) => Promise<void>)[] = [];
   private readonly slots = new Map<string, Slot>();
   private readonly keyring: Keyring;
+  private readonly abandoned: Abandoned;
   private readonly raised = new WeakMap<readonly Segment[], { base: Settings; settings: Settings }>();
   private base: Settings;
 
@@ -63,6 +65,7 @@ export class Engine {
     this.base = options.settings;
     this.keyring = new Keyring(directory);
     this.storage = new Storage(directory, this.base.cacheBytes, this.base.diskCacheBytes);
+    this.abandoned = new Abandoned(this.keyring, this.storage.buckets, () => this.base);
   }
 
   static async open(directory: string, options: EngineOptions): Promise<Engine> {
@@ -79,7 +82,10 @@ export class Engine {
       if (catalog.mayHaveForgotten) await setAsideUnknown(directory, live);
       await folders.sweep(live);
       await catalog.sweep('last', (name) => engine.slots.has(name));
-      await catalog.sweep('uploaded', (name) => !!engine.slots.get(name)?.dataset.version.record.home);
+      const homeOf = (name: string): DatasetRecord['home'] =>
+        engine.slots.get(name)?.dataset.version.record.home;
+      await catalog.sweep('uploaded', (name) => !!homeOf(name));
+      engine.abandoned.entries = await engine.keyring.sweep(homeOf);
       for (const { tier } of engine.slots.values()) await tier.load();
     } catch (error) {
       await engine.close();
@@ -169,7 +175,7 @@ export class Engine {
       (version) => this.settingsOf(version),
       (job) => this.inWorkshop(kind, job, name),
     );
-    const slot = { dataset, upkeep, tier: new Tier(dataset, this.keyring, () => this.base) };
+    const slot = { dataset, upkeep, tier: new Tier(dataset, this.keyring, this.abandoned, () => this.base) };
     this.slots.set(name, slot);
     return slot;
   }
@@ -270,8 +276,9 @@ export class Engine {
           replaced: new Map(segments.map((segment) => [segment, null])),
           droppedIndexes: indexes,
         }));
-        await this.catalog.sweep('last', (other) => other !== name);
-        await this.catalog.reclaim(name);
+        await this.catalog.clear('last', name);
+        // It is deleted, even if a full disk leaves the catalog's space to a later compaction.
+        await this.catalog.reclaim(name).catch(() => {});
       }),
     );
   }
@@ -279,6 +286,7 @@ export class Engine {
   /** Resolves once background work has nothing left to do. */
   async idle(): Promise<void> {
     await this.scheduler.idle();
+    await this.abandoned.clear();
     for (const { tier, dataset } of this.slots.values())
       if (!dataset.version.record.home?.isAttached) await tier.catchUp();
   }
@@ -286,13 +294,18 @@ export class Engine {
   /** The caller first lets its own commits and queries end. */
   async close(): Promise<void> {
     clearInterval(this.clock);
-    await Promise.all([this.scheduler.stop(), ...Array.from(this.slots.values(), ({ tier }) => tier.stop())]);
+    await Promise.all([
+      this.scheduler.stop(),
+      this.abandoned.stop(),
+      ...Array.from(this.slots.values(), ({ tier }) => tier.stop()),
+    ]);
     this.storage.close();
     await this.catalog.close();
   }
 
   private tick(): void {
     this.wakeAll();
+    void this.abandoned.clear();
     for (const { tier } of this.slots.values()) tier.tick();
   }
 

@@ -125,7 +125,8 @@ class Queue {
         return round.commit(writer);
       });
     };
-    if (appends.every(isSmall)) return inTurn(withoutWorkers(engine, dataset));
+    if (appends.every(isSmall))
+      return dataset.parts.folders.withSharedScratch((scratch) => inTurn(withoutWorkers(engine, scratch)));
     return engine.inWorkshop(
       'log',
       (workshop: Workshop<Tasks>) =>
@@ -137,9 +138,8 @@ class Queue {
 
 const nextSequenceOf = ({ log }: DatasetRecord): number => log?.nextSequence ?? 0;
 
-/** Making and deleting a scratch folder would take longer than a small commit. */
-function withoutWorkers({ settings, storage }: Engine, { parts }: Dataset): Workshop<Tasks> {
-  const job = { kind: 'log', settings, directory: storage.directory, scratch: parts.folders.scratch };
+function withoutWorkers({ settings, storage }: Engine, scratch: string): Workshop<Tasks> {
+  const job = { kind: 'log', settings, directory: storage.directory, scratch };
   return new Workshop(() => Promise.reject(new Error('A small append runs no task.')), job);
 }
 

@@ -11,9 +11,11 @@ import {
   type Section,
 } from './catalog-keys';
 import { CATALOG_FOLDER, startCatalog, type Started } from './catalog-start';
+import { SCRATCH_FOLDER } from './folders';
 import { inspectOpen, markSuspect } from './leveldb/inspect';
 import type { Database } from './leveldb/open';
 import type { Compactable } from './leveldb/salvage';
+import { Turns } from './leveldb/turns';
 import { amendSum, BLANK_SEAL, packSeal, type Edit, type Outlines } from './outline';
 import type { OutlineCopy } from './outline-copy';
 import { markOf } from './paged-file';
@@ -25,18 +27,19 @@ export type CatalogWrite = [section: Section, id: string, value: Uint8Array | ob
 export class Catalog {
   readonly mended: string[];
   readonly mayHaveForgotten: boolean;
+  private readonly folder: string;
   private readonly db: Database;
   private readonly outlines: Outlines;
   private readonly copy: OutlineCopy;
   /** Each seal follows from the one before, so a dataset's commits take turns. */
-  private readonly turns = new Map<string, Mutex>();
+  private readonly commits = new Map<string, Mutex>();
+  private readonly turns: Turns;
   private inspection: Promise<string | undefined> | undefined;
 
-  private constructor(
-    private readonly folder: string,
-    started: Started,
-  ) {
+  private constructor(directory: string, started: Started) {
+    this.folder = join(directory, CATALOG_FOLDER);
     this.db = started.db;
+    this.turns = new Turns(started.db, join(directory, SCRATCH_FOLDER));
     this.outlines = started.outlines;
     this.copy = started.copy;
     this.mended = started.mended;
@@ -45,11 +48,12 @@ export class Catalog {
 
   /** `holdsFiles` says whether the store has data files, which a new catalog must not disown. */
   static async open(directory: string, holdsFiles: () => Promise<boolean>): Promise<Catalog> {
-    return new Catalog(join(directory, CATALOG_FOLDER), await startCatalog(directory, holdsFiles));
+    return new Catalog(directory, await startCatalog(directory, holdsFiles));
   }
 
-  /** Undefined also for a value that is lost. One that is there has checksums of its own. */
+  /** Undefined also for a value that is lost, and while LevelDB is reopened. One that is there has checksums of its own. */
   get(section: Exclude<BulkySection, 'last'>, dataset: string, id: string): Uint8Array | undefined {
+    if (this.db.status !== 'open') return undefined;
     try {
       const value = this.db.getSync(keyOf(section, dataset, id));
       const isStale =
@@ -66,7 +70,7 @@ export class Catalog {
     const damage = (await (this.inspection ?? this.inspect())) ?? this.lossOfLastEvents(dataset);
     if (damage) throw new WakelineError('DAMAGED', damage);
     const keys = ids.map((id) => keyOf(section, dataset, id));
-    return this.db.getMany<string, T>(keys, { valueEncoding: 'json' });
+    return this.turns.take(() => this.db.getMany<string, T>(keys, { valueEncoding: 'json' }));
   }
 
   lossOfLastEvents(dataset: string): string | undefined {
@@ -87,7 +91,7 @@ export class Catalog {
   async sweep(section: Section, keep: (dataset: string) => boolean): Promise<void> {
     const { gte, lt } = under(`${section}/`);
     for (let from = gte; ;) {
-      const [key] = await this.db.keys({ gte: from, lt, limit: 1 }).all();
+      const [key] = await this.turns.take(() => this.db.keys({ gte: from, lt, limit: 1 }).all());
       if (key === undefined) return;
       const dataset = key.split('/')[1];
       if (!keep(dataset)) await this.clear(section, dataset);
@@ -95,9 +99,21 @@ export class Catalog {
     }
   }
 
+  /** Deletes a section's keys of one dataset. */
+  async clear(section: Section, dataset: string): Promise<void> {
+    if (!isOutlined(section))
+      return this.turns.eventually(() => this.db.clear(under(keyOf(section, dataset))));
+    const ids = [...(await this.entries(section, dataset)).keys()];
+    if (ids.length > 0)
+      await this.write(
+        dataset,
+        ids.map((id) => [section, id, null]),
+      );
+  }
+
   async ids(section: Section, dataset: string): Promise<string[]> {
     const prefix = keyOf(section, dataset);
-    const keys = await this.db.keys(under(prefix)).all();
+    const keys = await this.turns.take(() => this.db.keys(under(prefix)).all());
     return keys.map((key) => key.slice(prefix.length));
   }
 
@@ -120,8 +136,8 @@ export class Catalog {
 
   /** All or nothing, and on disk before it resolves. */
   write(dataset: string, writes: CatalogWrite[]): Promise<void> {
-    const turn = this.turns.get(dataset) ?? new Mutex();
-    this.turns.set(dataset, turn);
+    const turn = this.commits.get(dataset) ?? new Mutex();
+    this.commits.set(dataset, turn);
     return turn.runExclusive(() => this.commit(dataset, writes));
   }
 
@@ -131,16 +147,18 @@ export class Catalog {
     const ranges = BULKY_SECTIONS.map((section) => under(keyOf(section, dataset)));
     // LevelDB rewrites a table only when a newer one overlaps it. So what it has in memory is made a table first, and
     // then a deletion of keys that do not exist is laid over that.
-    await db.compactRange(ranges[0].gte, ranges[0].gte);
-    await this.db.batch(
-      ranges.flatMap(({ gte, lt }) => [`${gte}\0`, lt].map((key) => ({ type: 'del' as const, key }))),
-    );
-    for (const { gte, lt } of ranges) await db.compactRange(gte, lt);
+    await this.turns.take(async () => {
+      await db.compactRange(ranges[0].gte, ranges[0].gte);
+      await this.db.batch(
+        ranges.flatMap(({ gte, lt }) => [`${gte}\0`, lt].map((key) => ({ type: 'del' as const, key }))),
+      );
+    });
+    for (const { gte, lt } of ranges) if (this.db.status === 'open') await db.compactRange(gte, lt);
   }
 
   close(): Promise<void> {
     this.copy.close();
-    return this.db.close();
+    return this.turns.close();
   }
 
   private async commit(dataset: string, writes: CatalogWrite[]): Promise<void> {
@@ -165,35 +183,19 @@ export class Catalog {
       seal.lastEvents = await this.sumAfter(seal.lastEvents, lastEdits);
     values.set(keyOf('seal', dataset), Buffer.from(packSeal(seal)));
 
-    await this.store(values);
+    await this.turns.commit(values);
     outline.apply(edits, seal);
     if (isDeletion) this.copy.rewrite(this.outlines);
     else this.copy.add(this.outlines, dataset, edits);
   }
 
-  private store(values: Map<string, Uint8Array | null>): Promise<void> {
-    const batch = this.db.batch();
-    for (const [key, value] of values) {
-      if (value === null) batch.del(key);
-      else batch.put(key, value);
-    }
-    return batch.write({ sync: true });
-  }
-
   private async sumAfter(sum: number, edits: Edit[]): Promise<number> {
-    const before = await this.db.getMany<string, string>(
-      edits.map(([key]) => key),
-      { valueEncoding: 'utf8' },
+    const before = await this.turns.take(() =>
+      this.db.getMany<string, string>(
+        edits.map(([key]) => key),
+        { valueEncoding: 'utf8' },
+      ),
     );
     return edits.reduce((total, [key, value], at) => amendSum(total, key, before[at], value), sum);
-  }
-
-  private async clear(section: Section, dataset: string): Promise<void> {
-    if (!isOutlined(section)) return this.db.clear(under(keyOf(section, dataset)));
-    const ids = await this.ids(section, dataset);
-    await this.write(
-      dataset,
-      ids.map((id) => [section, id, null]),
-    );
   }
 }

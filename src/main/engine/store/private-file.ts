@@ -1,19 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import { hasCode, WakelineError } from '../../../shared/errors';
-import { syncFolder } from './folders';
+import { replacePrivately } from './durable';
 
 /** A JSON file at the top of a store, which only its owner can read and which is replaced whole. */
 export class PrivateFile<T> {
   readonly path: string;
   private readonly turn = new Mutex();
 
-  constructor(
-    private readonly directory: string,
-    name: string,
-  ) {
+  constructor(directory: string, name: string) {
     this.path = join(directory, name);
   }
 
@@ -29,11 +25,8 @@ export class PrivateFile<T> {
   }
 
   update(change: (current: T | undefined) => T): Promise<void> {
-    return this.turn.runExclusive(async () => {
-      const draft = `${this.path}.new`;
-      await writeFile(draft, JSON.stringify(change(this.read()), null, 2), { mode: 0o600, flush: true });
-      await rename(draft, this.path);
-      await syncFolder(this.directory);
-    });
+    return this.turn.runExclusive(() =>
+      replacePrivately(this.path, JSON.stringify(change(this.read()), null, 2)),
+    );
   }
 }

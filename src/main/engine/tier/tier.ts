@@ -4,14 +4,12 @@ import { reasonOf, WakelineError } from '../../../shared/errors';
 import type { Dataset } from '../dataset';
 import type { Version } from '../query/version';
 import type { Settings } from '../store/settings';
-import type { Keyring } from './keyring';
+import { deleteObjects, type Abandoned } from './abandoned';
+import { placeOf, type Keyring } from './keyring';
 import type { Round } from './round';
 import { Uploads } from './uploads';
 
 export type Progress = Omit<Round, 'bucket'>;
-
-const placeOf = ({ url, endpoint = '' }: BucketAddress): string =>
-  [url, endpoint].map((part) => part.replace(/\/+$/, '')).join(' ');
 
 /** A dataset's dealings with its bucket. They run beside other background work, which a slow bucket must not hold up. */
 export class Tier {
@@ -25,6 +23,7 @@ export class Tier {
   constructor(
     private readonly dataset: Dataset,
     private readonly keyring: Keyring,
+    private readonly abandoned: Abandoned,
     private readonly settings: () => Settings,
   ) {
     this.uploads = new Uploads(dataset);
@@ -86,6 +85,7 @@ export class Tier {
     await this.inTurn(async () => {
       const { home, name } = this.dataset.version.record;
       this.dataset.requireWritable();
+      await this.abandoned.clear();
       const { bucket } = await this.round(progress, access);
       const isEmpty = await bucket.isEmpty(progress.signal);
       if (!home && !isEmpty)
@@ -101,7 +101,9 @@ export class Tier {
         const fix = `Copy its objects to ${access.url}, or recall it first.`;
         throw new WakelineError('CONFLICT', `"${name}" is in ${home.url}. ${fix}`);
       }
-      await this.setHome(await this.adopt(access));
+      // What an earlier bucket held must not pass for being in this one.
+      if (!home) await this.uploads.forgetAll();
+      await this.withKeys(access, (address) => this.setHome(address));
     });
     await this.sync(progress);
   }
@@ -115,11 +117,12 @@ export class Tier {
       const round = await this.round(progress);
       await dataset.read((version) =>
         this.uploads.recall(version, round, async () => {
+          await this.prepareToLeave();
           await this.setHome(undefined);
           dataset.home.access = undefined;
         }),
       );
-      await this.leave(round);
+      await this.leave(() => Promise.resolve(round));
     });
   }
 
@@ -129,13 +132,7 @@ export class Tier {
       const { home } = version.record;
       if (exists && !home?.isAttached)
         throw new WakelineError('CONFLICT', `The dataset "${name}" exists already. Choose another name.`);
-      const before = this.dataset.home.access;
-      try {
-        await this.follow(await this.round(progress, access), await this.adopt(access));
-      } catch (error) {
-        await this.keyring.set(name, (this.dataset.home.access = before));
-        throw error;
-      }
+      await this.withKeys(access, async (address) => this.follow(await this.round(progress), address));
       this.error = null;
     });
   }
@@ -144,10 +141,11 @@ export class Tier {
   delete(remove: () => Promise<void>): Promise<string | undefined> {
     return this.inTurn(async () => {
       const { home } = this.dataset.version.record;
+      if (home && !home.isAttached) await this.prepareToLeave();
       await remove();
       if (!home) return undefined;
       try {
-        await this.leave(home.isAttached ? undefined : await this.round({ signal: this.background.signal }));
+        await this.leave(home.isAttached ? undefined : () => this.round({ signal: this.background.signal }));
         return undefined;
       } catch (error) {
         return reasonOf(error);
@@ -195,11 +193,24 @@ export class Tier {
     );
   }
 
-  private async adopt(access: BucketAccess): Promise<BucketAddress> {
-    await this.keyring.set(this.dataset.name, access);
-    this.dataset.home.access = access;
+  /** The keys are saved before the commit that makes use of them. */
+  private async withKeys(
+    access: BucketAccess,
+    commit: (address: BucketAddress) => Promise<void>,
+  ): Promise<void> {
+    const { name, home } = this.dataset;
     const { url, endpoint, region } = access;
-    return { url, endpoint, region };
+    const before = home.access;
+    await this.keyring.add({ dataset: name, access });
+    home.access = access;
+    try {
+      await commit({ url, endpoint, region });
+    } catch (error) {
+      home.access = before;
+      throw error;
+    } finally {
+      await this.keyring.keepOnly(name, home.access);
+    }
   }
 
   private setHome(address: BucketAddress | undefined): Promise<void> {
@@ -210,10 +221,25 @@ export class Tier {
     );
   }
 
-  private async leave(round: Round | undefined): Promise<void> {
-    this.dataset.home.access = this.published = undefined;
-    this.error = null;
-    await this.keyring.set(this.dataset.name, undefined);
-    if (round) await this.uploads.deleteAll(round);
+  private async prepareToLeave(): Promise<void> {
+    const { name, home } = this.dataset;
+    if (home.access)
+      await this.keyring.add({ dataset: name, access: home.access, abandoned: this.uploads.names });
+  }
+
+  /** After the commit. With a way to `begin` a round, it deletes the dataset's objects. */
+  private async leave(begin: (() => Promise<Round>) | undefined): Promise<void> {
+    const { name, home } = this.dataset;
+    let round: Round | undefined;
+    try {
+      round = await begin?.();
+      if (round) await deleteObjects(this.uploads.names, round);
+    } finally {
+      home.access = this.published = undefined;
+      this.error = null;
+      // The next start sees to what is left undone.
+      await this.uploads.forgetAll().catch(() => {});
+      if (!round?.signal.aborted) await this.keyring.keepOnly(name, undefined);
+    }
   }
 }

@@ -136,16 +136,13 @@ export class Uploads {
     }
   }
 
-  /** The manifest goes first, so that none ever names an object that is gone. */
-  async deleteAll(round: Round): Promise<void> {
-    const { MANIFEST } = await import('./manifest');
-    const objects = [MANIFEST, ...this.objects.keys()];
+  get names(): string[] {
+    return [...this.objects.keys()];
+  }
+
+  forgetAll(): Promise<void> {
     this.objects.clear();
-    await this.dataset.parts.catalog.sweep('uploaded', (other) => other !== this.dataset.name);
-    await eachInTurn(
-      round,
-      objects.map((object) => () => round.bucket.delete(object, round.signal)),
-    );
+    return this.dataset.parts.catalog.clear('uploaded', this.dataset.name);
   }
 
   private async deleteUnused(

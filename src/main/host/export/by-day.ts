@@ -1,10 +1,11 @@
 // Where the files of an export by day go.
-import { randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { mkdir, readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { hasCode, WakelineError } from '../../../shared/errors';
+import { discard, move, syncFolder, syncWayTo } from '../../engine/store/durable';
 import type { Bucket } from '../../engine/store/remote/bucket';
+import { newDraftIn } from '../drafts';
 import { replaceFile } from './replace-file';
 import type { Content } from './view';
 
@@ -23,23 +24,34 @@ export async function intoFolder(
   signal: AbortSignal,
   write: (save: SaveFile) => Promise<number>,
 ): Promise<number> {
-  const held = await readdir(folder).catch((error: unknown) =>
-    hasCode(error, 'ENOENT') ? undefined : Promise.reject(error),
-  );
-  if (held?.length) throw notEmpty(folder);
-  const draft = join(held ? folder : dirname(folder), `.wakeline-${randomUUID()}.tmp`);
+  const exists = existsSync(folder);
+  const draft = await newDraftIn(exists ? folder : dirname(folder));
+  if (exists && (await readdir(folder)).length > 0) throw notEmpty(folder);
   try {
     await mkdir(draft, { recursive: true });
     const bytes = await write(async (name, content) => {
       await mkdir(dirname(join(draft, name)), { recursive: true });
       return replaceFile(join(draft, name), content, signal);
     });
-    if (!held) await rename(draft, folder);
-    else for (const day of await readdir(draft)) await rename(join(draft, day), join(folder, day));
+    await syncFolder(draft);
+    await (exists ? moveDays(draft, folder) : move(draft, folder));
+    await syncWayTo(folder);
     return bytes;
   } finally {
-    await rm(draft, { recursive: true, force: true });
+    await discard(draft);
   }
+}
+
+/** A failure takes back those that were moved. After a crash, the draft that stays shows that days are missing. */
+async function moveDays(draft: string, folder: string): Promise<void> {
+  const days = await readdir(draft);
+  try {
+    for (const day of days) await move(join(draft, day), join(folder, day));
+  } catch (error) {
+    for (const day of days) if (!existsSync(join(draft, day))) await discard(join(folder, day));
+    throw error;
+  }
+  await syncFolder(folder);
 }
 
 /** A bucket has no rename, so a failure takes back what it can, and `_SUCCESS` marks the end. */

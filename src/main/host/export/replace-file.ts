@@ -1,9 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { open, realpath, rename, rm, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { open, realpath, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { WakelineError } from '../../../shared/errors';
+import { isDiskFull, WakelineError } from '../../../shared/errors';
+import { discard, move, syncFolder } from '../../engine/store/durable';
+import { newDraftIn } from '../drafts';
 import { GZIP_EXTENSION } from './formats';
 import type { Content } from './view';
 import { writeBehind } from './write-behind';
@@ -15,7 +16,7 @@ export async function replaceFile(path: string, content: Content, signal: AbortS
   const old = await stat(target).catch(() => undefined);
   if (old && !old.isFile()) throw new WakelineError('BAD_REQUEST', `${path} is not an ordinary file.`);
 
-  const draft = join(dirname(target), `.wakeline-${randomUUID()}.tmp`);
+  const draft = await newDraftIn(dirname(target));
   try {
     const file = await open(draft, 'wx', old?.mode);
     let size: number;
@@ -28,10 +29,12 @@ export async function replaceFile(path: string, content: Content, signal: AbortS
       await file.close();
     }
     signal.throwIfAborted();
-    await rename(draft, target);
+    await move(draft, target);
+    await syncFolder(dirname(target));
     return size;
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => {});
+    await discard(draft);
+    if (isDiskFull(error)) throw new WakelineError('IO', `Cannot write ${path}: its disk is full.`);
     if (!(error instanceof Error && error.message.includes(draft))) throw error;
     // The user never named the draft.
     throw new WakelineError('IO', `Cannot write ${path} (${error.message.split(',')[0]}).`);

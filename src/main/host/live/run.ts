@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { toErrorData, WakelineError } from '../../../shared/errors';
+import { isDiskFull, toErrorData, WakelineError } from '../../../shared/errors';
 import type { SourceProgress, SourceQuestion, SourceStatus } from '../../../shared/sources';
 import type { Engine } from '../../engine/engine';
 import type { FollowContext, Follower, SourceSettings } from './follower';
@@ -72,7 +72,8 @@ export class Run {
       } catch (error) {
         this.question = null;
         if (signal.aborted) break;
-        if (error instanceof WakelineError) return this.note(error, 'failed');
+        // A full disk is tried again, also where a worker met it.
+        if (error instanceof WakelineError && !isDiskFull(error)) return this.note(error, 'failed');
         this.note(error, 'retrying');
         if (Date.now() - began > LAST_RETRY_MS) pause = FIRST_RETRY_MS;
         await sleep(pause * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => {});
