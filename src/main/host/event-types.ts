@@ -1,12 +1,11 @@
-import type { EventType } from '../../shared/annotations';
+import type { AddressLabel, EventType } from '../../shared/annotations';
 import type { Counters } from '../engine/mining/counters';
 import { COUNT } from '../engine/mining/tally';
 import { totalsOf } from '../engine/mining/totals';
 import { addressBookOf } from '../kinds/address-book';
-import { catalogOf } from '../kinds/evm/abi/catalog';
+import { catalogOf, type AbiCatalog } from '../kinds/evm/abi/catalog';
 import { abisOf, signatureOf } from '../kinds/evm/abi/definition';
 import type { Layout } from '../kinds/evm/abi/layout';
-import type { Decoding } from './export-source';
 import type { Selection } from './selection';
 
 function describe({ event, abi, args }: Layout): EventType['layouts'][number] {
@@ -32,11 +31,19 @@ export async function selectedTypes(selection: Selection, counters: Counters): P
     .sort((a, b) => b.events - a.events || (a.type < b.type ? -1 : 1));
 }
 
-export async function decodingOf(selection: Selection, counters: Counters): Promise<Decoding | undefined> {
+/** What ABIs and labels add to the events of an EVM dataset. */
+export interface Decoding {
+  catalog: AbiCatalog;
+  /** The arguments that the selected types may have, those of the most frequent type first. */
+  argumentNames: string[];
+  tokens: Required<AddressLabel>[];
+}
+
+export async function decodingOf(selection: Selection, counters: Counters): Promise<Decoding> {
   const { record } = selection.version;
-  if (record.kind !== 'evm') return undefined;
   const layouts = (await selectedTypes(selection, counters)).flatMap((type) => type.layouts);
   return {
+    catalog: catalogOf(abisOf(record)),
     argumentNames: [...new Set(layouts.flatMap(({ args }) => args.map(({ name }) => name)))],
     tokens: addressBookOf(record).tokens,
   };

@@ -5,7 +5,6 @@ import {
   Field,
   Float64,
   Int64,
-  makeBuilder,
   makeData,
   RecordBatch,
   RecordBatchFileWriter,
@@ -16,8 +15,12 @@ import {
   Utf8,
   type Data,
 } from 'apache-arrow';
-import { flatten, type ColumnType } from './table';
-import { typedValues, type TypedValue } from './typed-values';
+import { viewAs } from '../../engine/mining/shelf';
+import type { BytesColumn } from '../../engine/store/batch';
+import { lengthOf } from './cells';
+import type { ColumnType } from './column';
+import { flatten } from './table';
+import { typedCells } from './typed-cells';
 import type { Content, View } from './view';
 
 const TYPES: Record<ColumnType, DataType> = {
@@ -42,31 +45,23 @@ class Pieces extends AsyncByteQueue {
   }
 }
 
-/** The library's builder allocates a buffer for each string. */
-function toTextData(values: readonly TypedValue[]): Data {
-  const valueOffsets = new Int32Array(values.length + 1);
-  const nullBitmap = new Uint8Array(Math.ceil(values.length / 8));
-  let text = '';
-  values.forEach((value, row) => {
-    valueOffsets[row + 1] = valueOffsets[row];
-    if (typeof value !== 'string') return;
-    nullBitmap[row >> 3] |= 1 << (row & 7);
-    valueOffsets[row + 1] += Buffer.byteLength(value);
-    text += value;
-  });
-  const data = new TextEncoder().encode(text);
-  return makeData({ type: new Utf8(), length: values.length, nullCount: -1, nullBitmap, valueOffsets, data });
+function toBits(bytes: Uint8Array): { bits: Uint8Array; zeros: number } {
+  const bits = new Uint8Array(Math.ceil(bytes.length / 8));
+  let ones = 0;
+  for (let row = 0; row < bytes.length; row++) {
+    bits[row >> 3] |= bytes[row] << (row & 7);
+    ones += bytes[row];
+  }
+  return { bits, zeros: bytes.length - ones };
 }
 
-function toData(type: DataType, values: readonly TypedValue[]): Data {
-  if (DataType.isUtf8(type)) return toTextData(values);
-  // The timestamp builders take milliseconds as doubles, which would round.
-  const builder = makeBuilder<DataType>({
-    type: DataType.isTimestamp(type) ? new Int64() : type,
-    nullValues: [null],
-  });
-  for (const value of values) builder.append(value);
-  return builder.finish().flush().clone(type);
+function toData(type: DataType, { offsets, data, valid }: BytesColumn): Data {
+  const { bits: nullBitmap, zeros: nullCount } = toBits(valid);
+  const common = { length: valid.length, nullCount, nullBitmap };
+  if (DataType.isUtf8(type)) return makeData({ ...common, type, valueOffsets: offsets, data });
+  if (DataType.isBool(type)) return makeData({ ...common, type, data: toBits(data).bits });
+  if (DataType.isFloat(type)) return makeData({ ...common, type, data: viewAs(Float64Array, data) });
+  return makeData({ ...common, type: new Int64(), data: viewAs(BigInt64Array, data) }).clone(type);
 }
 
 /** Uncompressed: pyarrow cannot read what apache-arrow compresses. */
@@ -76,9 +71,9 @@ export async function* writeArrow(view: View): Content {
   const schema = new Schema(fields);
   const output = new Pieces();
   const writer = new RecordBatchFileWriter().reset(output, schema);
-  for await (const events of view.events()) {
-    const children = columns.map((column) => toData(TYPES[column.type], typedValues(column, events)));
-    const rows = makeData({ type: new Struct(fields), length: events.length, children });
+  for await (const cells of view.rows((frame) => typedCells(frame, columns))) {
+    const children = fields.map(({ type }, at) => toData(type, cells[at]));
+    const rows = makeData({ type: new Struct(fields), length: lengthOf(cells), children });
     writer.write(new RecordBatch(schema, rows));
     yield output.take();
   }

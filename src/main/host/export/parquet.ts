@@ -1,10 +1,18 @@
+import { isAscii } from 'node:buffer';
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
-import { flatten, type ColumnType } from './table';
-import { typedValues, type TypedValue } from './typed-values';
+import { viewAs } from '../../engine/mining/shelf';
+import type { BytesColumn } from '../../engine/store/batch';
+import { lengthOf, type Cells } from './cells';
+import type { ColumnType, Table } from './column';
+import { flatten } from './table';
+import { typedCells } from './typed-cells';
 import type { Content, View } from './view';
 
 /** A group is held in memory, and encoded without a pause. */
 const CELLS_PER_GROUP = 400_000;
+const BYTES_PER_GROUP = 32 * 2 ** 20;
+/** Each group adds an entry for every column to the footer, which is held to the end. */
+const LEAST_GROUP_ROWS = 4096;
 
 const TYPES: Record<ColumnType, Omit<SchemaElement, 'name'>> = {
   text: { type: 'BYTE_ARRAY', converted_type: 'UTF8' },
@@ -18,8 +26,32 @@ const TYPES: Record<ColumnType, Omit<SchemaElement, 'name'>> = {
   },
 };
 
-export async function* writeParquet(view: View): Content {
-  const { names, columns } = flatten(view.table);
+type Value = string | Uint8Array | number | bigint | boolean | null;
+
+function textReader({ offsets, data }: BytesColumn): (row: number) => Value {
+  if (!isAscii(data)) return (row) => data.toString('utf8', offsets[row], offsets[row + 1]);
+  const text = data.toString('latin1');
+  return (row) => text.slice(offsets[row], offsets[row + 1]);
+}
+
+function readerOf(type: ColumnType, column: BytesColumn): (row: number) => Value {
+  if (type === 'text') return textReader(column);
+  if (type === 'boolean') return (row) => column.data[row] === 1;
+  const values = type === 'number' ? viewAs(Float64Array, column.data) : viewAs(BigInt64Array, column.data);
+  return (row) => values[row];
+}
+
+export function writeParquet({ table, rows }: View): Content {
+  const { columns } = flatten(table);
+  return parquetOf(
+    table,
+    rows((frame) => typedCells(frame, columns)),
+  );
+}
+
+/** `batches` are the typed cells of the table. */
+export async function* parquetOf(table: Table, batches: AsyncIterable<Cells>): Content {
+  const { names, columns } = flatten(table);
   const bytes = new ByteWriter();
   const fields = columns.map(({ type }, at): SchemaElement => ({
     name: names[at],
@@ -39,7 +71,7 @@ export async function* writeParquet(view: View): Content {
   // Bounds on text are slow to find, and help no reader, since the rows are not sorted by it.
   const group = names.map((name, at) => ({
     name,
-    data: [] as TypedValue[],
+    data: [] as Value[],
     statistics: columns[at].type !== 'text',
   }));
   const writeGroup = async (): Promise<void> => {
@@ -47,11 +79,22 @@ export async function* writeParquet(view: View): Content {
     if (rows > 0) await parquet.write({ columnData: group, rowGroupSize: rows });
     for (const held of group) held.data = [];
   };
-  for await (const events of view.events()) {
-    columns.forEach((column, at) => (group[at].data = group[at].data.concat(typedValues(column, events))));
-    if (group[0].data.length * group.length < CELLS_PER_GROUP) continue;
-    await writeGroup();
-    yield takeBytes();
+  const groupRows = Math.max(LEAST_GROUP_ROWS, Math.ceil(CELLS_PER_GROUP / group.length));
+  let groupBytes = 0;
+  for await (const cells of batches) {
+    const readers = columns.map(({ type }, at) => readerOf(type, cells[at]));
+    for (let from = 0, to = 0; from < lengthOf(cells); from = to) {
+      to = Math.min(lengthOf(cells), from + groupRows - group[0].data.length);
+      group.forEach(({ data }, at) => {
+        const [{ offsets, valid }, read] = [cells[at], readers[at]];
+        for (let row = from; row < to; row++) data.push(valid[row] ? read(row) : null);
+        groupBytes += offsets[to] - offsets[from];
+      });
+      if (group[0].data.length < groupRows && groupBytes < BYTES_PER_GROUP) continue;
+      await writeGroup();
+      groupBytes = 0;
+      yield takeBytes();
+    }
   }
   await writeGroup();
   await parquet.finish();

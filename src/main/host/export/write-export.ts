@@ -2,13 +2,20 @@ import { isAbsolute, resolve } from 'node:path';
 import { WakelineError } from '../../../shared/errors';
 import type { Request } from '../../../shared/requests';
 import type { Engine } from '../../engine/engine';
+import type { Counters } from '../../engine/mining/counters';
+import { countOf } from '../../engine/mining/totals';
 import { Pace } from '../../engine/query/pace';
-import type { ExportSource } from '../export-source';
 import type { JobControl } from '../jobs';
+import { graph } from '../queries';
+import type { Selection } from '../selection';
+import { summarise } from '../summaries';
 import type { SaveFile } from './by-day';
+import { lengthOf } from './cells';
 import { formatOf, WRITERS } from './formats';
 import { replaceFile } from './replace-file';
-import { ColumnWidened, tableOf } from './table';
+import { encodedRows } from './rows';
+import { tableOf } from './table';
+import { ColumnWidened } from './typed-cells';
 import type { View } from './view';
 
 export interface Exported {
@@ -18,28 +25,38 @@ export interface Exported {
   bytes: number;
 }
 
-/** Counts and reports what a format takes from the source, and lets other requests in between batches. */
-function watch(source: ExportSource, control: JobControl, onCount: (events: number) => void): View {
+/** Counts and reports what a format takes from the selection, and lets other requests in between batches. */
+async function viewOf(
+  engine: Engine,
+  selection: Selection,
+  counters: Counters,
+  control: JobControl,
+  onCount: (events: number) => void,
+): Promise<View> {
+  const { version, perspective } = selection;
+  const dataset = summarise(engine, version.record.name, version);
+  const table = await tableOf(selection, counters);
   const pace = new Pace(control.signal);
   return {
-    dataset: source.dataset,
-    table: tableOf(source),
-    async *events(order = source.dataset.kind === 'log' ? 'case' : 'time') {
-      const total = await source.count();
+    dataset,
+    perspective,
+    table,
+    async *rows(encode, order = dataset.kind === 'log' ? 'case' : 'time') {
+      const total = await countOf(selection, counters);
+      const columns = table.fixed.length + table.attributes.length;
       let done = 0;
       onCount(done);
-      for await (const batch of source.events(order)) {
-        if (batch.length === 0) continue;
-        yield batch;
-        onCount((done += batch.length));
+      for await (const cells of encodedRows({ ...selection, pace }, order, encode, columns)) {
+        yield cells;
+        onCount((done += lengthOf(cells)));
         control.report('writing', Math.min(1, done / total));
         await pace.rest();
       }
     },
     async graph() {
-      const graph = await source.graph();
-      onCount(graph.events);
-      return graph;
+      const drawn = await graph(selection, counters);
+      onCount(drawn.events);
+      return drawn;
     },
   };
 }
@@ -71,7 +88,8 @@ async function writeByDay(
 
 export async function writeExport(
   engine: Engine,
-  source: ExportSource,
+  selection: Selection,
+  counters: Counters,
   request: Request<'export'>,
   control: JobControl,
 ): Promise<Exported> {
@@ -86,7 +104,7 @@ export async function writeExport(
   control.report('writing', 0);
   const write = await WRITERS[format]();
   let events = 0;
-  const view = watch(source, control, (count) => (events = count));
+  const view = await viewOf(engine, selection, counters, control, (count) => (events = count));
   const bytes = await (byDay
     ? writeByDay(engine, view, request, control.signal)
     : untilFitting(() => replaceFile(path, write(view), control.signal)));
