@@ -11,6 +11,7 @@ import type { ServingReplies } from './serving';
 import type { SourceReplies } from './sources';
 import type { StarknetBlock, StarknetEvent, StarknetTransaction } from './starknet';
 import type { Retention, StoreReplies } from './store';
+import type { VerifyReplies } from './verify';
 
 export type Event = EvmEvent | StarknetEvent | LogEvent;
 export type KindName = 'evm' | 'starknet' | 'log';
@@ -199,7 +200,8 @@ export interface Replies
     SearchReplies,
     ServingReplies,
     SourceReplies,
-    StoreReplies {
+    StoreReplies,
+    VerifyReplies {
   datasets: { datasets: DatasetSummary[] };
   resolve: { matches: Match[] };
   block: Gaps & {

@@ -20,6 +20,7 @@ import { searchRequests } from './search';
 import { servingRequests } from './serving';
 import { sourceRequests } from './sources';
 import { storeRequests } from './store';
+import { verifyRequests } from './verify';
 
 export const EXPORT_FORMATS = [
   'csv',
@@ -109,6 +110,7 @@ export const requests = {
   ...servingRequests,
   ...sourceRequests,
   ...storeRequests,
+  ...verifyRequests,
 };
 
 export type Method = keyof typeof requests;

@@ -313,11 +313,7 @@ describe.skipIf(!S3)('a dataset in a bucket', () => {
       writeFileSync(path, readFileSync(path).fill(7, 0, 3000));
       store.host.engine.storage.resize(1e6, 1e9);
       const finding = finder === 'a query' ? ids('') : store.call('offload', { dataset, bucket: null });
-      const said = await finding.then(
-        () => '',
-        ({ message }) => message,
-      );
-      expect(said.includes('will be fetched again')).toBe(finder === 'a query');
+      await finding;
       expect(await ids('')).toEqual(expected);
     },
   );

@@ -12,6 +12,7 @@ import { servingHandlers } from './handlers/serving';
 import { sourceHandlers } from './handlers/sources';
 import { storeHandlers } from './handlers/store';
 import type { Handlers } from './handlers/types';
+import { verifyHandlers } from './handlers/verify';
 
 // Loaded on demand, so that a lookup from the command line starts quickly.
 const imports = (): Promise<typeof import('../host/imports')> => import('../host/imports');
@@ -54,5 +55,6 @@ export function createHandlers(host: Host): Handlers {
     ...servingHandlers(host),
     ...sourceHandlers(host),
     ...storeHandlers(host),
+    ...verifyHandlers(host),
   };
 }

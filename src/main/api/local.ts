@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { toOutcome, WakelineError, type Outcome } from '../../shared/errors';
 import { requests, type Method, type Request } from '../../shared/requests';
 import { settingsFor } from '../engine/store/settings';
+import { requireFormat } from '../engine/store/store-format';
 import { openHost, type Host } from '../host/host';
 import { SettingsFile, tuneCollector } from '../host/settings';
 import { createHandlers } from './handlers';
@@ -67,6 +68,8 @@ export class LocalService implements Service {
 }
 
 export async function openLocalService(directory: string): Promise<Service> {
+  // Before the settings are read, which a later version may have added to.
+  requireFormat(directory);
   const chosen = new SettingsFile(directory).inForce;
   tuneCollector(chosen);
   return new LocalService(await openHost(directory, { settings: settingsFor(chosen) }));

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { call } from '../api/service';
 import { tell } from './output';
 import { print, withService } from './session';
+import { addVerifyCommands } from './verify-commands';
 import { datasetsView, settingsView, undoView } from './views';
 
 export function addUpkeepCommands(program: Command): void {
@@ -34,6 +35,8 @@ export function addUpkeepCommands(program: Command): void {
         print(command, await call(service, 'compact', { dataset }), (reply) => datasetsView([reply.dataset]));
       }),
     );
+
+  addVerifyCommands(program);
 
   program
     .command('delete <dataset>')

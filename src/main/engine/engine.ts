@@ -258,6 +258,7 @@ export class Engine {
     await upkeep.finish('thorough', signal);
     await this.catalog.reclaim(name);
     await tier.sync({ signal });
+    upkeep.requireSound();
   }
 
   /** `listener` ends what writes to a dataset, which is deleted once it resolves. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import { hasCode, reasonOf } from '../../shared/errors';
 import { toRewrite, toUntangle, untanglingsOf, type Effort } from './compaction';
@@ -8,6 +9,7 @@ import type { Chores } from './index/scheduler';
 import { isSummaryBehind } from './mining/summary';
 import type { Version } from './query/version';
 import { isTrimDue, trim } from './retention';
+import { checkOfFile } from './store/file-check';
 import { dataOf, filesOf, type Segment } from './store/segment';
 import type { Settings } from './store/settings';
 import type { EngineTasks } from './tasks';
@@ -36,6 +38,10 @@ export class Upkeep implements Chores {
   private readonly turn = new Mutex();
   /** A job that failed, say on a full disk, is not tried again until the dataset changes, or for a while. */
   private failed: { version: Version; at: number } | undefined;
+  /** Segments that no job touches, by id, each with the error that it gave. */
+  private readonly damaged = new Map<string, unknown>();
+  /** When a job that cannot go round a damaged segment last met one. */
+  private readonly blockedAt = { trim: -Infinity, summary: -Infinity };
   private restsUntil = -Infinity;
   private trimmedAt = -Infinity;
 
@@ -66,7 +72,7 @@ export class Upkeep implements Chores {
     return this.turn.runExclusive(() =>
       this.dataset.read(async (version) => {
         const job = this.nextJob(version, effort, scope);
-        if (job) await this.inWorkshop(job);
+        if (job) await this.inWorkshop(job).catch((error: unknown) => this.goRound(version, error));
         return job !== undefined;
       }),
     );
@@ -81,6 +87,41 @@ export class Upkeep implements Chores {
     while (await this.work(effort, { until })) signal?.throwIfAborted();
   }
 
+  /** Throws if work was left undone because a segment is damaged. */
+  requireSound(): void {
+    const segment = this.dataset.version.segments.find(({ entry }) => this.damaged.has(entry.id));
+    if (segment) throw this.damaged.get(segment.entry.id);
+  }
+
+  /** Takes what a check of every segment has found in place of what jobs have. */
+  setDamaged(errors: Map<string, unknown>): void {
+    this.damaged.clear();
+    for (const [id, error] of errors) this.damaged.set(id, error);
+    this.blockedAt.trim = this.blockedAt.summary = -Infinity;
+  }
+
+  /** Leaves out from now on the segment that the error names. Any other error is thrown again. */
+  private goRound({ segments }: Version, error: unknown): void {
+    const culprit = culpritOf(error, segments);
+    if (!culprit) throw error;
+    const { storage } = this.dataset.parts;
+    const [file] = filesOf([culprit.data]);
+    if (storage.diskCache.has(file)) return storage.remove(file);
+    if (!this.damaged.has(culprit.entry.id))
+      console.error(`Indexing of "${this.dataset.name}" goes on without one segment. ${reasonOf(error)}`);
+    this.damaged.set(culprit.entry.id, error);
+  }
+
+  /** The job, unless it has met damage a short while ago. */
+  private unlessBlocked(name: keyof Upkeep['blockedAt'], job: Job): Job | undefined {
+    if (Date.now() - this.blockedAt[name] < FAILURE_PAUSE_MS) return undefined;
+    return (workshop) =>
+      job(workshop).catch((error: unknown) => {
+        if (culpritOf(error, this.dataset.version.segments)) this.blockedAt[name] = Date.now();
+        throw error;
+      });
+  }
+
   private get isPaused(): boolean {
     return this.failed?.version === this.dataset.version && Date.now() - this.failed.at < FAILURE_PAUSE_MS;
   }
@@ -91,26 +132,30 @@ export class Upkeep implements Chores {
     { maySummarise = true, until = Infinity }: Scope = {},
   ): Job | undefined {
     if (version.record.home?.isAttached) return undefined;
-    if (
+    const trimming =
       until === Infinity &&
       Date.now() - this.trimmedAt >= TRIM_PAUSE_MS &&
-      isTrimDue(version, Date.now() / 1000)
-    )
-      return () => this.trim();
+      isTrimDue(version, Date.now() / 1000) &&
+      this.unlessBlocked('trim', () => this.trim());
+    if (trimming) return trimming;
     const settings = this.settingsOf(version);
     const isInScope = (segment: Segment): boolean => arrivalOf(segment) <= until;
-    const segments = version.segments.filter(isInScope);
-    const isAll = segments.length === version.segments.length;
+    const isReadable = ({ entry }: Segment): boolean => !this.damaged.has(entry.id);
+    const segments = version.segments.filter((segment) => isInScope(segment) && isReadable(segment));
+    const isAll = version.segments.every(isInScope);
 
     const rewritten = toRewrite(segments, settings, effort);
     if (rewritten.length > 0) return (workshop) => this.rewrite(rewritten, workshop);
     const tangled = effort === 'reclaiming' ? [] : toUntangle(segments, settings, effort);
     if (tangled.length > 0)
       return (workshop) => this.rewrite(tangled, workshop, untanglingsOf(tangled[0]) + 1);
+    const unknown = version.indexes.filter(({ entry }) => !Object.hasOwn(indexTypes, entry.type));
+    if (unknown.length > 0)
+      return (workshop) => this.index(unknown[0].entry.type, { segments: [], replaces: unknown }, workshop);
     for (const type of Object.values(indexTypes)) {
       const set = version.indexSet(type.type);
       const isWanted = isAll || set.uncovered.some((segment) => segment.isSealed && isInScope(segment));
-      const step = isWanted && nextIndexStep(type, set, settings, effort === 'thorough');
+      const step = isWanted && nextIndexStep(type, set, settings, effort === 'thorough', isReadable);
       if (step) return (workshop) => this.index(type.type, step, workshop);
     }
     if (effort === 'reclaiming') return undefined;
@@ -120,7 +165,7 @@ export class Upkeep implements Chores {
     if (uncounted.length > 0)
       return (workshop) => this.count(uncounted.slice(0, SEGMENTS_PER_COUNT), zone, workshop);
     return maySummarise && isAll && isSummaryBehind(version)
-      ? (workshop) => this.summarise(version, workshop)
+      ? this.unlessBlocked('summary', (workshop) => this.summarise(version, workshop))
       : undefined;
   }
 
@@ -154,11 +199,13 @@ export class Upkeep implements Chores {
   ): Promise<void> {
     const input = { type, segments: dataOf(step.segments), inputs: step.replaces.map(({ entry }) => entry) };
     const building = step.segments.length > 0 ? workshop.run('buildIndex', input) : undefined;
-    const index = await building?.catch((error: unknown) => {
+    const built = await building?.catch((error: unknown) => {
       // Files that cannot be merged are dropped, and their segments indexed afresh.
-      if (!hasCode(error, 'DAMAGED') || step.replaces.length === 0) throw error;
+      if (!hasCode(error, 'DAMAGED') || step.replaces.length === 0 || culpritOf(error, step.segments))
+        throw error;
       return undefined;
     });
+    const index = built && { ...built, ...(await checkOfFile(join(workshop.job.scratch, indexFile(built)))) };
     // It stays right whatever was hidden or dropped meanwhile, as long as there is a dataset to hold it.
     const { dataset } = this;
     await dataset.withProvisional(workshop.job.scratch, index ? [indexFile(index)] : [], () =>
@@ -188,6 +235,11 @@ export class Upkeep implements Chores {
       current.record.log?.generation === record.log?.generation ? { summary } : undefined,
     );
   }
+}
+
+/** An error from a worker has only its code and its message. Nothing but damage names a segment there. */
+function culpritOf(error: unknown, segments: readonly Segment[]): Segment | undefined {
+  return segments.find(({ name }) => reasonOf(error).includes(name));
 }
 
 function allLive(version: Version, segments: Segment[]): boolean {

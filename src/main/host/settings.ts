@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import * as v from 'valibot';
-import { WakelineError } from '../../shared/errors';
+import { hasCode, reasonOf, WakelineError } from '../../shared/errors';
 import type { Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import { DEFAULT_MEMORY_BYTES, MEMORY_PRESETS, MIB } from '../../shared/sizes';
@@ -22,7 +22,13 @@ export class SettingsFile {
   }
 
   get chosen(): Chosen {
-    return check(this.file.read() ?? {}, 'STORE_UNUSABLE', this.file.path);
+    try {
+      return check(this.file.read() ?? {}, 'STORE_UNUSABLE', this.file.path);
+    } catch (error) {
+      if (!hasCode(error, 'DAMAGED')) throw error;
+      console.error(`The default settings are in force. ${reasonOf(error)}`);
+      return {};
+    }
   }
 
   /** `WAKELINE_MEMORY`, in MiB, overrides the preset for one process. */

@@ -1,4 +1,4 @@
-import { Cloud, Settings, Trash2 } from 'lucide-react';
+import { Cloud, Settings, ShieldCheck, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { DatasetSummary } from '../../shared/replies';
 import { formatBytes, formatCount, formatShare, plural } from '../format';
@@ -14,11 +14,13 @@ import { Coverage } from './Coverage';
 import { DeleteDialog } from './DeleteDialog';
 import { describeRetention, RetentionDialog } from './RetentionDialog';
 import { SettingsDialog } from './SettingsDialog';
+import { VerifyDialog } from './VerifyDialog';
 
 const DIALOGS = {
   settings: SettingsDialog,
   retention: RetentionDialog,
   bucket: BucketDialog,
+  verify: VerifyDialog,
   delete: DeleteDialog,
 };
 
@@ -41,6 +43,7 @@ export function DatasetCard({ dataset }: { dataset: DatasetSummary }): ReactNode
         <div className="row tight end">
           <IconButton icon={Cloud} label={`Bucket of ${name}`} onClick={() => setDialog('bucket')} />
           <IconButton icon={Settings} label={`Settings of ${name}`} onClick={() => setDialog('settings')} />
+          <IconButton icon={ShieldCheck} label={`Verify ${name}`} onClick={() => setDialog('verify')} />
           <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setDialog('delete')} />
         </div>
       </header>

@@ -10,6 +10,9 @@ export interface IndexEntry {
   type: 'keys' | 'bloom' | 'lexicon';
   format: number;
   bytes: number;
+  /** Of the file, taken when it is committed. */
+  checksum?: number;
+  mark?: number;
   /** The segments that it covers, with how many places (keys, pages or bits of a mask) each takes. */
   segments: { id: string; places: number }[];
 }
@@ -64,14 +67,21 @@ export class IndexFile {
     if (this.isBroken || entry.format !== type.format) return undefined;
     try {
       const open = (): Reader =>
-        type.open(storage, storage.source(entry.type, entry.id, entry.bytes, entry.id));
+        type.open(storage, {
+          ...storage.source(entry.type, entry.id, entry.bytes, entry.id),
+          mark: entry.mark,
+        });
       return question(storage.cached<Reader>(readerKey) ?? storage.remember(readerKey, open(), READER_BYTES));
     } catch (error) {
       if (!hasCode(error, 'DAMAGED')) throw error;
-      this.isBroken = true;
-      this.onBroken();
+      this.giveUp();
       return undefined;
     }
+  }
+
+  giveUp(): void {
+    this.isBroken = true;
+    this.onBroken();
   }
 }
 

@@ -1,6 +1,7 @@
 // At start each dataset's outline in LevelDB is compared with its copy, and the later of those that are whole wins.
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { syncFolder } from './durable';
 import { inspect, markSuspect, SUSPECT_FILE } from './leveldb/inspect';
 import { openDatabase, type Database } from './leveldb/open';
 import { keyOf, OUTLINED_SECTIONS, under } from './catalog-keys';
@@ -63,8 +64,8 @@ export async function startCatalog(directory: string, holdsFiles: () => Promise<
     for (const name of wrong)
       mended.push(`The catalog had lost entries of "${name}", and got them from its copy.`);
     for (const message of mended) console.error(`${message} "wakeline verify" says whether rows were lost.`);
-    const isCopyBehind = copied.bytes === undefined || names.some((name) => lead(name) > 0);
-    const mayHaveForgotten = mended.length > 0 || (names.length > 0 && copied.outlines.size === 0);
+    const isCopyBehind = !copied.isWhole || names.some((name) => lead(name) > 0);
+    const mayHaveForgotten = mended.length > 0 || (names.length > 0 && copied.bytes === 0);
 
     if (format === undefined) await db.put<string, string>('format', STORE_FORMAT, { ...TEXT, sync: true });
     const restored = damage ? names : wrong;
@@ -75,9 +76,11 @@ export async function startCatalog(directory: string, holdsFiles: () => Promise<
     }
     if (damage) await rm(join(folder, SUSPECT_FILE));
 
-    if (copied.bytes === undefined || isCopyBehind || restored.length > 0) copy.rewrite(outlines);
+    if (isCopyBehind || restored.length > 0) copy.rewrite(outlines);
     else copy.resume(outlines, copied.bytes);
-    if (isCopyBehind) mended.push(`The file ${COPY_FILE} was damaged or behind, and was written anew.`);
+    if (copied.bytes === 0) await syncFolder(directory);
+    if (isCopyBehind && names.length > 0)
+      mended.push(`The file ${COPY_FILE} was damaged or behind, and was written anew.`);
     if (statedFormat(directory) === undefined) {
       stateFormat(directory);
       if (names.length > 0) mended.push(`The file "${FORMAT_FILE}" was damaged, and was written anew.`);

@@ -1,6 +1,7 @@
-import { mkdir, readdir, rename } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { hasCode } from '../../../shared/errors';
+import { move } from './durable';
 import { DATA_FOLDER } from './folders';
 
 /** What is damaged or unaccounted for is kept here, and only the user deletes it. */
@@ -9,7 +10,7 @@ export const LOST_FOLDER = 'lost';
 export async function setAside(directory: string, path: string): Promise<void> {
   const folder = join(directory, LOST_FOLDER);
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  await rename(path, join(folder, basename(path))).catch((error: unknown) => {
+  await move(path, join(folder, basename(path))).catch((error: unknown) => {
     if (!hasCode(error, 'ENOENT')) throw error;
   });
 }

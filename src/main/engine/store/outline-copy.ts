@@ -1,6 +1,7 @@
 // A second copy of the outlines, outside LevelDB. A line is a checksum seeded with its position, a dataset, a seal, and
 // keys with their values, between tabs. It is added after its commit is on disk, and is not synced: the copy may lag
-// behind the catalog, but it is ahead only if the catalog has lost something.
+// behind the catalog, but it is ahead only if the catalog has lost something. The first line is empty and synced, so
+// that no crash leaves a copy without it.
 import { closeSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -28,19 +29,20 @@ export class OutlineCopy {
     this.path = join(directory, COPY_FILE);
   }
 
-  /** As of the last sound line. `bytes` is the file's size if that line ends it. */
-  read(): { outlines: Outlines; bytes?: number } {
+  /** As of the last sound line, which ends at `bytes`. It `isWhole` if the file does too. */
+  read(): { outlines: Outlines; bytes: number; isWhole: boolean } {
     const file = readIfThere(this.path) ?? Buffer.alloc(0);
     const outlines = new Outlines();
     let at = 0;
     for (let end = 0; (end = file.indexOf('\n', at) + 1) > 0; at = end) {
       const line = file.subarray(at + CHECKSUM_DIGITS, end);
       if (file.toString('latin1', at, at + CHECKSUM_DIGITS) !== checksumOf(line, at)) break;
+      if (at === 0) continue;
       const [, dataset, seal, ...rest] = line.toString('utf8', 0, line.length - 1).split('\t');
       const edits = rest.flatMap((key, n): Edit[] => (n % 2 === 0 ? [[key, rest[n + 1] || null]] : []));
       outlines.of(dataset).apply(edits, JSON.parse(seal) as Seal);
     }
-    return { outlines, bytes: at === file.length ? at : undefined };
+    return { outlines, bytes: at, isWhole: at > 0 && at === file.length };
   }
 
   /** Goes on with a file that is whole, and holds these outlines. */
@@ -63,9 +65,10 @@ export class OutlineCopy {
   rewrite(outlines: Outlines): void {
     this.close();
     this.bytes = 0;
+    const first = this.framed('\n');
     const lines = Array.from(outlines, ([dataset, { seal, entries }]) => this.line(dataset, seal, entries));
     this.attempt(() => {
-      writeFileSync(`${this.path}.new`, Buffer.concat(lines));
+      writeFileSync(`${this.path}.new`, Buffer.concat([first, ...lines]), { flush: true });
       renameSync(`${this.path}.new`, this.path);
       this.resume(outlines, this.bytes);
     });
@@ -80,7 +83,11 @@ export class OutlineCopy {
   private line(dataset: string, seal: Seal, edits: Iterable<Edit>): Buffer {
     let text = `\t${dataset}\t${JSON.stringify(seal)}`;
     for (const [key, value] of edits) text += `\t${key}\t${value ?? ''}`;
-    const line = Buffer.from(`${checksumOf(`${text}\n`, this.bytes)}${text}\n`);
+    return this.framed(`${text}\n`);
+  }
+
+  private framed(text: string): Buffer {
+    const line = Buffer.from(checksumOf(text, this.bytes) + text);
     this.bytes += line.length;
     return line;
   }

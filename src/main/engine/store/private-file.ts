@@ -1,8 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { Mutex } from 'async-mutex';
-import { hasCode, WakelineError } from '../../../shared/errors';
 import { replacePrivately } from './durable';
+import { readIfThere } from './read-if-there';
+import { damaged } from './storage';
+
+const textOf = (content: unknown): string =>
+  JSON.stringify({ checksum: crc32(JSON.stringify(content)), content }, null, 2);
 
 /** A JSON file at the top of a store, which only its owner can read and which is replaced whole. */
 export class PrivateFile<T> {
@@ -14,19 +18,18 @@ export class PrivateFile<T> {
   }
 
   read(): T | undefined {
+    const file = readIfThere(this.path);
+    if (!file) return undefined;
     try {
-      return JSON.parse(readFileSync(this.path, 'utf8')) as T;
-    } catch (error) {
-      if (hasCode(error, 'ENOENT') || hasCode(error, 'ENOTDIR')) return undefined;
-      if (!(error instanceof SyntaxError)) throw error;
+      const { content } = JSON.parse(file.toString()) as { content: T };
+      if (file.equals(Buffer.from(textOf(content)))) return content;
+    } catch {
       // The parser's own message quotes the text, which may be a key.
-      throw new WakelineError('STORE_UNUSABLE', `${this.path} is not JSON. Mend or delete it.`);
     }
+    throw damaged(this.path, 'it fails its checksum');
   }
 
   update(change: (current: T | undefined) => T): Promise<void> {
-    return this.turn.runExclusive(() =>
-      replacePrivately(this.path, JSON.stringify(change(this.read()), null, 2)),
-    );
+    return this.turn.runExclusive(() => replacePrivately(this.path, textOf(change(this.read()))));
   }
 }

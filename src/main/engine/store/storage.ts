@@ -111,9 +111,12 @@ export class Storage {
       reads.count++;
       reads.bytes += length;
       if (metering.meter) metering.meter.bytes += length;
-      if (readSync(fd, bytes, 0, length, offset) < length)
-        throw damagedSource(source, 'its file is cut short');
-      return bytes;
+      try {
+        if (readSync(fd, bytes, 0, length, offset) === length) return bytes;
+      } catch (error) {
+        throw hasCode(error, 'EIO') ? damagedSource(source, 'the disk cannot read it') : error;
+      }
+      throw damagedSource(source, 'its file is cut short');
     };
     const discard = (): Error | undefined => {
       const elsewhere = remote?.();

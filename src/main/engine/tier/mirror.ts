@@ -2,10 +2,11 @@
 // and its segments are fetched as queries need them.
 import { WakelineError } from '../../../shared/errors';
 import { indexFile, type Change, type Dataset } from '../dataset';
+import type { IndexEntry } from '../index/index-file';
 import type { DatasetRecord } from '../query/record';
 import type { Version } from '../query/version';
+import { checkOf, faultOf } from '../store/file-check';
 import { writeSynced } from '../store/folders';
-import type { Bucket } from '../store/remote/bucket';
 import { fileName } from '../store/storage';
 import { countersObject, type Manifest } from './manifest';
 import { eachInTurn, type Round } from './round';
@@ -29,32 +30,40 @@ export function mirror(
 
   return dataset.writer.runExclusive(() =>
     folders.withScratch(async (scratch) => {
+      // A broken index goes first, since its next copy has the same name.
+      await dataset.publish((current) => {
+        const broken = current.indexes.filter(({ isBroken }) => isBroken);
+        return broken.length > 0 ? { droppedIndexes: broken } : undefined;
+      });
       const { version } = dataset;
       const { zone } = manifest.record;
-      const held = new Set(version.indexes.filter(({ isBroken }) => !isBroken).map(({ entry }) => entry.id));
-      const indexes = manifest.indexes.filter(
-        ({ id }) => !version.indexes.some(({ entry }) => entry.id === id),
-      );
+      const held = new Set(version.indexes.map(({ entry }) => entry.id));
       const stamps = manifest.counters.filter(
         (stamp) => zone !== version.record.zone || !dataset.counters.stamps.has(stamp),
       );
+      // Answers are the same without an object that is damaged or gone, and the next round asks for it again.
+      const { bucket, signal } = round;
+      const indexes: IndexEntry[] = [];
       const counters = new Map<string, Uint8Array>();
+      const fetchIndex = async (entry: IndexEntry): Promise<void> => {
+        const body = await bucket.get(indexFile(entry), { bytes: entry.bytes }, { signal });
+        if (!body || faultOf(checkOf(body), entry)) return;
+        await writeSynced(scratch, indexFile(entry), body);
+        indexes.push(entry);
+      };
+      const fetchCounters = async (stamp: string): Promise<void> => {
+        const body = await bucket.get(
+          countersObject(stamp, zone),
+          { bytes: USUAL_COUNTER_BYTES },
+          { signal },
+        );
+        if (body) counters.set(stamp, body);
+      };
       await eachInTurn(round, [
-        ...indexes.map(
-          (entry) => async () =>
-            writeSynced(
-              scratch,
-              indexFile(entry),
-              await fetchObject(round.bucket, indexFile(entry), entry.bytes, round.signal),
-            ),
-        ),
-        ...stamps.map(
-          (stamp) => async () =>
-            void counters.set(
-              stamp,
-              await fetchObject(round.bucket, countersObject(stamp, zone), USUAL_COUNTER_BYTES, round.signal),
-            ),
-        ),
+        ...manifest.indexes
+          .filter((entry) => !held.has(entry.id) && !dataset.pins.keeps(indexFile(entry)))
+          .map((entry) => () => fetchIndex(entry)),
+        ...stamps.map((stamp) => () => fetchCounters(stamp)),
       ]);
 
       const wanted = new Set(manifest.indexes.map(({ id }) => id));
@@ -65,7 +74,7 @@ export function mirror(
         ...segmentChanges(version, manifest),
         record: { ...manifest.record, name: dataset.name, home, annotations, editedHere },
         indexes,
-        droppedIndexes: version.indexes.filter(({ entry }) => !wanted.has(entry.id) || !held.has(entry.id)),
+        droppedIndexes: version.indexes.filter(({ entry }) => !wanted.has(entry.id)),
         counters,
         summary: manifest.summary === undefined ? undefined : Buffer.from(manifest.summary, 'base64'),
         isMirrored: true,
@@ -86,17 +95,6 @@ function refuseSharedFiles(dataset: Dataset, { segments, indexes }: Manifest): v
     .find((other) => other !== dataset && other.files.some((file) => files.has(file)));
   if (holder)
     throw new WakelineError('CONFLICT', `This store has that dataset already, as "${holder.name}".`);
-}
-
-async function fetchObject(
-  bucket: Bucket,
-  object: string,
-  bytes: number,
-  signal: AbortSignal,
-): Promise<Buffer> {
-  const body = await bucket.get(object, { bytes }, { signal });
-  if (body) return body;
-  throw new WakelineError('DAMAGED', `The manifest names ${bucket.urlOf(object)}, which does not exist.`);
 }
 
 function segmentChanges(version: Version, manifest: Manifest): Pick<Change, 'added' | 'replaced'> {

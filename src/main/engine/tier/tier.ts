@@ -5,6 +5,7 @@ import type { Dataset } from '../dataset';
 import type { Version } from '../query/version';
 import type { Settings } from '../store/settings';
 import { deleteObjects, type Abandoned } from './abandoned';
+import type { Audit } from './audit';
 import { placeOf, type Keyring } from './keyring';
 import type { Round } from './round';
 import { Uploads } from './uploads';
@@ -78,6 +79,12 @@ export class Tier {
         this.lastRound = Date.now();
       }
     });
+  }
+
+  async audit(progress: Progress): Promise<Audit | undefined> {
+    if (!this.dataset.version.record.home) return undefined;
+    const { Audit } = await import('./audit');
+    return new Audit(this.dataset, this.uploads, await this.round(progress));
   }
 
   /** Given again, it takes new keys, or another place that the objects have been copied to. */

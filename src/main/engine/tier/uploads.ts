@@ -2,13 +2,14 @@
 // and its local copy may go only after the bucket has been seen to hold it.
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { crc32 } from 'node:zlib';
+import { hasCode } from '../../../shared/errors';
 import { indexFile, type Dataset } from '../dataset';
 import { indexTypes } from '../index/index-plan';
 import { isSummaryBehind } from '../mining/summary';
 import type { Version } from '../query/version';
 import { fetching } from '../store/absent-bytes';
 import { asBuffer } from '../store/batch';
+import { checkOf, faultOf, MISSING, type FileCheck } from '../store/file-check';
 import type { Bucket } from '../store/remote/bucket';
 import type { Segment } from '../store/segment';
 import { damaged, fileName } from '../store/storage';
@@ -22,6 +23,14 @@ interface Upload {
 
 const fileOf = ({ entry }: Segment): string => fileName('segment', entry.id);
 
+function lossInCatalog({ segments, record, summary }: Version): Error | undefined {
+  const batch = segments.find(({ data }) => data.tail?.length === 0);
+  if (batch) return damaged(batch.name, 'its bytes are lost');
+  return record.log?.counted && !summary
+    ? damaged(`The summary of "${record.name}"`, 'it is lost')
+    : undefined;
+}
+
 export class Uploads {
   private objects = new Map<string, Upload>();
 
@@ -32,7 +41,11 @@ export class Uploads {
   }
 
   holds(segment: Segment): boolean {
-    return this.objects.get(fileOf(segment))?.isVerified ?? false;
+    return this.has(fileOf(segment));
+  }
+
+  has(object: string): boolean {
+    return this.objects.get(object)?.isVerified ?? false;
   }
 
   get hasUnused(): boolean {
@@ -43,13 +56,25 @@ export class Uploads {
   async publish(version: Version, graceMs: number, round: Round): Promise<void> {
     const { countersObject, MANIFEST, packManifest } = await import('./manifest');
     const { name, parts } = this.dataset;
-    const { storage, catalog } = parts;
+    const { catalog } = parts;
     const sealed = version.segments.filter(({ isSealed }) => isSealed);
     const objects = new Map<string, () => Promise<Buffer | undefined>>();
-    for (const segment of sealed) objects.set(fileOf(segment), () => this.readWhole(segment));
+    // Damage holds up no other object, but the manifest stays as it is: it may name the only sound copy.
+    let damage: unknown = lossInCatalog(version);
+    for (const segment of sealed)
+      objects.set(fileOf(segment), () =>
+        this.readWhole(segment).catch((error: unknown) => void (damage = error)),
+      );
     // Derived data that has gone meanwhile is left out.
-    for (const { entry } of version.indexes)
-      objects.set(indexFile(entry), () => readFile(storage.pathOf(indexFile(entry))).catch(() => undefined));
+    for (const file of version.indexes) {
+      const object = indexFile(file.entry);
+      objects.set(object, () =>
+        this.readChecked(object, object, file.entry).catch((error: unknown) => {
+          if (hasCode(error, 'DAMAGED')) file.giveUp();
+          return undefined;
+        }),
+      );
+    }
     const { zone } = version.record;
     for (const { stamp } of sealed) {
       objects.set(countersObject(stamp, zone), () => {
@@ -59,7 +84,6 @@ export class Uploads {
       });
     }
 
-    const isThere = (object: string): boolean => this.objects.get(object)?.isVerified ?? false;
     const segmentOf = new Map(sealed.map((segment) => [fileOf(segment), segment]));
     const send = async (object: string, read: () => Promise<Buffer | undefined>): Promise<void> => {
       const body = await read();
@@ -70,7 +94,7 @@ export class Uploads {
       const segment = segmentOf.get(object);
       if (segment) this.release(version, [segment]);
     };
-    const missing = [...objects].filter(([object]) => !isThere(object));
+    const missing = [...objects].filter(([object]) => !this.has(object));
     await eachInTurn(
       round,
       missing.map(
@@ -79,9 +103,12 @@ export class Uploads {
             send(object, read),
       ),
     );
+    if (damage) throw damage;
 
-    const indexes = version.indexes.map(({ entry }) => entry).filter((entry) => isThere(indexFile(entry)));
-    const counters = sealed.map(({ stamp }) => stamp).filter((stamp) => isThere(countersObject(stamp, zone)));
+    const indexes = version.indexes.map(({ entry }) => entry).filter((entry) => this.has(indexFile(entry)));
+    const counters = sealed
+      .map(({ stamp }) => stamp)
+      .filter((stamp) => this.has(countersObject(stamp, zone)));
     await round.bucket.put(MANIFEST, await packManifest(version, indexes, counters), round.signal);
     await this.deleteUnused((object) => objects.has(object), graceMs, round);
   }
@@ -165,13 +192,20 @@ export class Uploads {
     }
   }
 
-  private async readWhole(segment: Segment): Promise<Buffer> {
-    const body = await readFile(this.dataset.parts.storage.pathOf(fileOf(segment)));
-    if (crc32(body) !== segment.entry.checksum) throw damaged(segment.name, 'its file fails its checksum');
+  private readWhole(segment: Segment): Promise<Buffer> {
+    return this.readChecked(fileOf(segment), segment.name, segment.entry);
+  }
+
+  private async readChecked(file: string, name: string, expected: Partial<FileCheck>): Promise<Buffer> {
+    const body = await readFile(this.dataset.parts.storage.pathOf(file)).catch((error: unknown) => {
+      throw hasCode(error, 'ENOENT') ? damaged(name, MISSING) : error;
+    });
+    const how = faultOf(checkOf(body), expected);
+    if (how) throw damaged(name, how);
     return body;
   }
 
-  private async record(object: string, upload: Upload | null): Promise<void> {
+  async record(object: string, upload: Upload | null): Promise<void> {
     await this.dataset.parts.catalog.write(this.dataset.name, [['uploaded', object, upload]]);
     if (upload) this.objects.set(object, upload);
     else this.objects.delete(object);
