@@ -1,4 +1,5 @@
 // Damages each kind of object in a bucket, and the local copies. See test/damage/files.test.ts for long runs.
+/* oxlint-disable vitest/no-conditional-expect -- What must hold depends on the damage that is drawn. */
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeleteObjectCommand, GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';

@@ -1,4 +1,5 @@
 // Damages each kind of file in a store. WAKELINE_DAMAGES=1000 makes a long run, and WAKELINE_SEED another one.
+/* oxlint-disable vitest/no-conditional-expect -- What must hold depends on the damage that is drawn. */
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFailed, test, vi } from 'vitest';
