@@ -23,7 +23,7 @@ export const UNIT_SECONDS: Record<string, number> = {
 
 /** In seconds, from such text as `90s`, `1.5h` or `2d`. */
 export function readDuration(text: string): number | undefined {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)(ms|[smhdw])?$/.exec(text) ?? [];
+  const [, amount, unit = 's'] = /^(\d{1,15}(?:\.\d+)?)(ms|[smhdw])?$/.exec(text) ?? [];
   return amount ? Number(amount) * UNIT_SECONDS[unit] : undefined;
 }
 

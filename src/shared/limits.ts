@@ -12,14 +12,16 @@ const FREE_BYTES = 64 * MIB;
 
 export const tooLarge = (message: string): WakelineError => new WakelineError('TOO_LARGE', message);
 
-export function checkRatio(what: string, packedBytes: number, unpackedBytes: number): void {
-  if (unpackedBytes <= Math.max(FREE_BYTES, packedBytes * MAX_RATIO)) return;
-  throw tooLarge(
+export const mostUnpacked = (packedBytes: number): number => Math.max(FREE_BYTES, packedBytes * MAX_RATIO);
+
+export const unpacksBeyond = (what: string, mostBytes: number): WakelineError =>
+  tooLarge(`${what} unpacks to more than ${describeSize(mostBytes)}, the most that is allowed.`);
+
+export const unpacksTooFar = (what: string): WakelineError =>
+  tooLarge(
     `${what} unpacks to more than ${MAX_RATIO} times its size, the most that is allowed. Save it without compression.`,
   );
-}
 
-export function checkUnpacked(what: string, bytes: number, mostBytes: number): void {
-  if (bytes > mostBytes)
-    throw tooLarge(`${what} unpacks to more than ${describeSize(mostBytes)}, the most that is allowed.`);
+export function checkRatio(what: string, packedBytes: number, unpackedBytes: number): void {
+  if (unpackedBytes > mostUnpacked(packedBytes)) throw unpacksTooFar(what);
 }

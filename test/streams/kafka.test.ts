@@ -1,6 +1,6 @@
 import { createHook } from 'node:async_hooks';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { unsnappy } from '../../src/main/sources/kafka/codecs';
+import { unpack } from '../../src/main/sources/kafka/codecs';
 import { readPartition } from '../../src/main/sources/kafka/fetched';
 import { startBroker, type Broker } from '../support/kafka';
 import { startGateway } from './kafka-gateway';
@@ -268,5 +268,5 @@ test("Snappy is read in the frames of Java's producers too", () => {
     block('wake'),
     block('line!'),
   ]);
-  expect(Buffer.from(unsnappy(framed)).toString()).toBe('wakeline!');
+  expect(unpack(2, framed).toString()).toBe('wakeline!');
 });

@@ -8,6 +8,8 @@ const QUOTED = /"((?:[^"\\]|\\.)*)"/sy;
 const BARE = /[^\s()"]*/y;
 const COMPARISON = /[<>]=?/y;
 const RANGE_START = /[^\s()"]*?(?=\.\.)/y;
+/** Of a name that is not known. The search for the nearest takes time by its length. */
+const SHOWN_LENGTH = 100;
 
 export type Token = '(' | ')' | '->' | `${CaseTest}(` | (typeof OPERATORS)[number] | Filter;
 
@@ -16,7 +18,7 @@ export function badQuery(message: string): WakelineError {
 }
 
 export function suggestion(name: string, known: readonly string[]): string {
-  return `Did you mean "${known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? closest(name, known)}"?`;
+  return `Did you mean "${known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? closest(name.slice(0, SHOWN_LENGTH), known)}"?`;
 }
 
 /** Cuts a query into brackets, operators and whole terms. Field names may hold colons, so it needs them. */
@@ -91,7 +93,9 @@ export class Tokenizer {
   }
 
   private unknown(field: string): WakelineError {
-    return badQuery(`Unknown field "${field}". ${suggestion(field, this.longestFirst)}`);
+    return badQuery(
+      `Unknown field "${field.slice(0, SHOWN_LENGTH)}". ${suggestion(field, this.longestFirst)}`,
+    );
   }
 
   private skip(literal: string): boolean {

@@ -3,7 +3,10 @@
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import * as v from 'valibot';
-import { WakelineError } from '../../../shared/errors';
+import { hasCode, WakelineError } from '../../../shared/errors';
+import { parseJson } from '../../../shared/json-shape';
+import { unpacksBeyond } from '../../../shared/limits';
+import { wholeNumber } from '../../../shared/params';
 import type { IndexEntry } from '../index/index-file';
 import type { DatasetRecord } from '../query/record';
 import type { Version } from '../query/version';
@@ -29,10 +32,16 @@ export interface Manifest {
 }
 
 /** Ids become the names of files, so they are checked. Each file is checked when it is read. */
-const file = { id: v.pipe(v.string(), v.uuid()), bytes: v.pipe(v.number(), v.safeInteger()) };
+const file = { id: v.pipe(v.string(), v.uuid()), bytes: wholeNumber };
 const shape = v.object({
   format: v.literal(STORE_FORMAT),
-  record: v.object({ kind: v.string(), revision: v.string(), zone: v.string() }),
+  record: v.object({
+    kind: v.string(),
+    revision: v.string(),
+    zone: v.string(),
+    // They would name files too.
+    log: v.optional(v.object({ imports: v.strictTuple([]) })),
+  }),
   segments: v.array(v.object({ entry: v.object(file), tail: v.optional(v.string()) })),
   indexes: v.array(v.object({ ...file, type: v.picklist(['keys', 'bloom', 'lexicon']) })),
   counters: v.array(v.pipe(v.string(), v.regex(/^[\da-f-]+\.\d+$/))),
@@ -67,11 +76,13 @@ export function packManifest(version: Version, indexes: IndexEntry[], counters: 
 
 export async function readManifest(bucket: Bucket, signal: AbortSignal): Promise<Manifest> {
   const url = bucket.urlOf(MANIFEST);
-  const packed = await bucket.get(MANIFEST, { bytes: USUAL_BYTES }, { signal });
+  const packed = await bucket.get(MANIFEST, { bytes: USUAL_BYTES, mostBytes: MOST_BYTES }, { signal });
   if (!packed) throw new WakelineError('NOT_FOUND', `No dataset is published there: ${url} does not exist.`);
   const manifest = await promisify(gunzip)(packed, { maxOutputLength: MOST_BYTES })
-    .then((bytes): unknown => JSON.parse(bytes.toString()))
-    .catch(() => undefined);
+    .then((bytes): unknown => parseJson(bytes.toString()))
+    .catch((error: unknown) => {
+      if (hasCode(error, 'ERR_BUFFER_TOO_LARGE')) throw unpacksBeyond(`The manifest ${url}`, MOST_BYTES);
+    });
   if (v.is(shape, manifest)) return manifest as Manifest;
   const isOtherFormat = v.is(v.object({ format: v.pipe(v.string(), v.notValue(STORE_FORMAT)) }), manifest);
   const cause = isOtherFormat ? 'is of a format that this version of Wakeline does not read' : 'is damaged';

@@ -1,5 +1,6 @@
 // The frame of JSON-RPC 2.0, whatever the chain.
 import { LosslessNumber, parse, stringify } from 'lossless-json';
+import { shapeFault } from '../../../shared/json-shape';
 import { reasonOf, toErrorData } from '../../../shared/errors';
 import { fetching } from '../../engine/store/absent-bytes';
 import { PART_LENGTH, type Reading } from './open-replies';
@@ -59,6 +60,8 @@ export async function* answerRpc(
 ): AsyncGenerator<string> {
   let request: unknown;
   try {
+    const fault = shapeFault(body);
+    if (fault) throw new SyntaxError(fault);
     request = parse(body, null, readNumber);
   } catch (error) {
     yield failure(undefined, new RpcError(PARSE_ERROR, 'parse error', reasonOf(error)));

@@ -7,27 +7,28 @@ import {
   tableToIPC,
   type RecordBatch,
 } from 'apache-arrow';
-import { checkRatio, checkUnpacked } from '../../../shared/limits';
+import { checkRatio, mostUnpacked, unpacksBeyond, unpacksTooFar } from '../../../shared/limits';
 import { MIB } from '../../../shared/sizes';
 import { damaged, ROW_BYTES, type SharedPiece } from './chunk';
-import { unlz4, unpackExactly, unzstd, type Unpack } from './unpack';
+import { unlz4, unzstd, type Unpack } from './unpack';
 
 // Sizes say little about memory when values are in a dictionary.
 const MAX_ROWS = 131_072;
 const MAX_UNPACKED_BATCH_BYTES = 512 * MIB;
+const BATCH = 'an Arrow record batch';
 
 /** For the memory that a batch was read into: how much has been unpacked from it. */
 const unpackedFrom = new WeakMap<ArrayBufferLike, number>();
 
+/** The length that a buffer states is no help: apache-arrow itself writes a wrong one. */
 function decode(unpack: Unpack, packed: Uint8Array): Uint8Array {
-  const { buffer, byteOffset } = packed;
-  // The format puts a buffer's length just before it, and apache-arrow does not pass that on.
-  const length = Number(new DataView(buffer).getBigUint64(byteOffset - 8, true));
-  const total = (unpackedFrom.get(buffer) ?? 0) + length;
-  unpackedFrom.set(buffer, total);
-  checkRatio('an Arrow record batch', buffer.byteLength, total);
-  checkUnpacked('an Arrow record batch', total, MAX_UNPACKED_BATCH_BYTES);
-  return unpackExactly(unpack, packed, length);
+  const { buffer } = packed;
+  const before = unpackedFrom.get(buffer) ?? 0;
+  const most = Math.min(mostUnpacked(buffer.byteLength), MAX_UNPACKED_BATCH_BYTES);
+  const bytes = unpack(packed, most - before);
+  if (!bytes) throw most < MAX_UNPACKED_BATCH_BYTES ? unpacksTooFar(BATCH) : unpacksBeyond(BATCH, most);
+  unpackedFrom.set(buffer, before + bytes.length);
+  return bytes;
 }
 
 // pyarrow writes Feather files with LZ4 unless told otherwise.

@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { ColumnMetaData, FileMetaData } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
-import { checkRatio, checkUnpacked, MAX_NESTING, tooLarge } from '../../../shared/limits';
+import { checkRatio, MAX_NESTING, tooLarge, unpacksBeyond } from '../../../shared/limits';
 import { MIB } from '../../../shared/sizes';
 import { ROW_BYTES } from './chunk';
 
@@ -36,7 +36,7 @@ export function checkPages(path: string, { row_groups: groups }: FileMetaData): 
 }
 
 function checkPage(page: Page): void {
-  checkUnpacked('a Parquet page', page.uncompressed_page_size, MAX_PAGE_BYTES);
+  if (page.uncompressed_page_size > MAX_PAGE_BYTES) throw unpacksBeyond('a Parquet page', MAX_PAGE_BYTES);
   const content = page.data_page_header ?? page.data_page_header_v2 ?? page.dictionary_page_header;
   if (content && content.num_values > MAX_PAGE_VALUES) {
     const fix = 'Write it with smaller row groups.';

@@ -11,9 +11,16 @@ import { asBuffer } from '../../engine/store/batch';
 import { reasonOf } from '../../../shared/errors';
 import { type ParquetPiece, type Piece, type RowSink } from './chunk';
 import { decimalText } from './text';
-import { unbrotli, ungzip, unpackExactly, unsnappy, unzstd, type Unpack } from './unpack';
+import { unbrotli, ungzip, unsnappy, unzstd, type Unpack } from './unpack';
 
-const exactly = (unpack: Unpack) => (page: Uint8Array, length: number) => unpackExactly(unpack, page, length);
+const exactly =
+  (unpack: Unpack) =>
+  (page: Uint8Array, length: number): Uint8Array => {
+    const bytes = unpack(page, length);
+    if (bytes?.length !== length)
+      throw new Error(`a page does not unpack to the ${length} bytes that it states`);
+    return bytes;
+  };
 /** The library's LZ4 keeps to the stated length already. */
 const compressors: Compressors = {
   ...library,

@@ -73,10 +73,3 @@ export const unlz4: Unpack = (packed, mostBytes) => {
   }
   return target.slice(0, length);
 };
-
-/** For data whose length a header states. */
-export function unpackExactly(unpack: Unpack, packed: Uint8Array, length: number): Uint8Array {
-  const bytes = unpack(packed, length);
-  if (bytes?.length !== length) throw new Error(`data does not unpack to the ${length} bytes that it states`);
-  return bytes;
-}

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { SaxesParser } from 'saxes';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
-import { checkRatio, checkUnpacked, MAX_NESTING, tooLarge } from '../../../shared/limits';
+import { checkRatio, MAX_NESTING, tooLarge, unpacksBeyond } from '../../../shared/limits';
 import { MIB } from '../../../shared/sizes';
 import { errorAt, type Place } from './chunk';
 import { TOO_DEEP, xmlFault } from './xml';
@@ -119,7 +119,8 @@ export class Workbook {
 
   private async read(part: string | undefined, sink: XmlSink): Promise<void> {
     if (part === undefined) return;
-    checkUnpacked(part, this.entries.get(part)?.uncompressedSize ?? 0, MAX_HELD_PART_BYTES);
+    if ((this.entries.get(part)?.uncompressedSize ?? 0) > MAX_HELD_PART_BYTES)
+      throw unpacksBeyond(part, MAX_HELD_PART_BYTES);
     for await (const _ of this.stream(part, sink));
   }
 

@@ -11,10 +11,13 @@ import {
 } from '@aws-sdk/client-s3';
 import pRetry from 'p-retry';
 import { BUCKET_URL, type BucketAccess } from '../../../../shared/buckets';
-import { reasonOf, WakelineError } from '../../../../shared/errors';
-import { asBuffer } from '../batch';
+import { hasCode, reasonOf, WakelineError } from '../../../../shared/errors';
+import { tooLarge } from '../../../../shared/limits';
+import { describeSize, GIB } from '../../../../shared/sizes';
 
 const RETRIES = 4;
+/** An object is read into memory. Segments and indexes stay far below this. */
+const MAX_OBJECT_BYTES = GIB;
 /** A transfer may be this slow before it counts as stalled. */
 const SLOWEST_BYTES_PER_MS = 50;
 const PASSING_STATUSES = [408, 429];
@@ -43,10 +46,22 @@ function statusOf(error: unknown): number | undefined {
 const isMissing = (error: unknown): boolean => error instanceof Error && error.name === 'NoSuchKey';
 
 function isWorthRetrying(error: Failure): boolean {
+  if (hasCode(error, 'TOO_LARGE')) return false;
   // The client has taken the server's time from the refusal, and signs the next request with it.
   if (error.$metadata?.clockSkewCorrected) return true;
   const status = statusOf(error) ?? 500;
   return status >= 500 || PASSING_STATUSES.includes(status) || PASSING_ERRORS.includes(error.name);
+}
+
+async function readWithin(body: AsyncIterable<Buffer>, mostBytes: number, url: string): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  let length = 0;
+  for await (const piece of body) {
+    if ((length += piece.length) > mostBytes)
+      throw tooLarge(`${url} has more than ${describeSize(mostBytes)}, the most that is allowed.`);
+    pieces.push(piece);
+  }
+  return Buffer.concat(pieces, length);
 }
 
 /** A server's own words may quote the request and its keys. */
@@ -96,10 +111,10 @@ export class Bucket {
   /** Undefined if there is no such object. `check` throws to have it fetched again. */
   get(
     object: string,
-    wanted: { bytes: number; from?: number; check?: (body: Buffer) => void },
+    wanted: { bytes: number; from?: number; mostBytes?: number; check?: (body: Buffer) => void },
     transfer: Transfer = {},
   ): Promise<Buffer | undefined> {
-    const { bytes, from, check } = wanted;
+    const { bytes, from, mostBytes = MAX_OBJECT_BYTES, check } = wanted;
     const Range = from === undefined ? undefined : `bytes=${from}-${from + bytes - 1}`;
     // A part that fails is not worth waiting for: the whole object is asked for next.
     return this.attempt(
@@ -112,7 +127,7 @@ export class Bucket {
           const reply = await this.client.send(new GetObjectCommand({ ...this.at(object), Range }), {
             abortSignal,
           });
-          const body = asBuffer((await reply.Body?.transformToByteArray()) ?? new Uint8Array());
+          const body = await readWithin(reply.Body as Readable, mostBytes, this.urlOf(object));
           if (body.length !== (reply.ContentLength ?? body.length))
             throw new Error('the reply was cut short');
           check?.(body);
@@ -231,6 +246,7 @@ export class Bucket {
       });
     } catch (error) {
       signal?.throwIfAborted();
+      if (hasCode(error, 'TOO_LARGE')) throw error;
       const cause = causeOf(error as Failure, this.access.region);
       const where = this.access.endpoint ? ` at ${this.access.endpoint}` : '';
       throw new WakelineError('REMOTE', `Cannot ${verb} ${this.urlOf(object)}${where}: ${cause}.`);
