@@ -139,6 +139,18 @@ test('without its catalog a store loses only its tails, and names them', async (
   ).toHaveLength(360);
 });
 
+test('a log and a manifest that change places, which share a frame, are both found out', async () => {
+  store = await buildSample();
+  await store.restart(() => {
+    const [[log], [manifest]] = [named(/\.log$/), named(/MANIFEST/)];
+    const [commits, edits] = [readFileSync(log), readFileSync(manifest)];
+    writeFileSync(log, edits);
+    writeFileSync(manifest, commits);
+  });
+  const { findings } = await store.call('verify', { dataset: 'chain' });
+  expect(findings.flatMap(({ segment }) => segment?.range ?? [])).toEqual(['block:92..93']);
+});
+
 test('segments that both the catalog and its copy have forgotten are kept', async () => {
   store = await buildSample();
   await store.restart();

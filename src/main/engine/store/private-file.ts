@@ -1,12 +1,9 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { Mutex } from 'async-mutex';
 import { replacePrivately } from './durable';
 import { readIfThere } from './read-if-there';
 import { damaged } from './storage';
-
-const textOf = (content: unknown): string =>
-  JSON.stringify({ checksum: crc32(JSON.stringify(content)), content }, null, 2);
 
 /** A JSON file at the top of a store, which only its owner can read and which is replaced whole. */
 export class PrivateFile<T> {
@@ -22,7 +19,7 @@ export class PrivateFile<T> {
     if (!file) return undefined;
     try {
       const { content } = JSON.parse(file.toString()) as { content: T };
-      if (file.equals(Buffer.from(textOf(content)))) return content;
+      if (file.equals(Buffer.from(this.textOf(content)))) return content;
     } catch {
       // The parser's own message quotes the text, which may be a key.
     }
@@ -30,6 +27,11 @@ export class PrivateFile<T> {
   }
 
   update(change: (current: T | undefined) => T): Promise<void> {
-    return this.turn.runExclusive(() => replacePrivately(this.path, textOf(change(this.read()))));
+    return this.turn.runExclusive(() => replacePrivately(this.path, this.textOf(change(this.read()))));
+  }
+
+  private textOf(content: T): string {
+    const checksum = crc32(JSON.stringify(content), crc32(basename(this.path)));
+    return JSON.stringify({ checksum, content }, null, 2);
   }
 }

@@ -41,7 +41,7 @@ export interface Part {
 }
 
 /** Without one that the end of the file cuts short, which a crash may do. */
-export function logParts(file: Buffer): Part[] {
+function recordParts(file: Buffer): Part[] {
   const parts: Part[] = [];
   for (let block = 0; block < file.length; block += LOG_BLOCK_BYTES) {
     const blockEnd = Math.min(block + LOG_BLOCK_BYTES, file.length);
@@ -57,12 +57,20 @@ export function logParts(file: Buffer): Part[] {
   return parts;
 }
 
+/** A manifest has the same frame, and LevelDB aborts the process if it takes one for a log. */
+export function logParts(file: Buffer): Part[] {
+  const parts = recordParts(file);
+  // A commit starts with a sequence number of 56 bits in 8 bytes.
+  if (parts[0]?.isSound && parts[0].content[7] !== 0) throw new Error('it is not a log');
+  return parts;
+}
+
 /** The oldest log that is still needed, and each live table's size, by number. */
 export function readManifest(file: Buffer): { log: number; tables: Map<number, number> } {
   const tables = new Map<number, number>();
   let log: number | undefined;
   let fragments: Buffer[] = [];
-  for (const { isSound, typeAt, content } of logParts(file)) {
+  for (const { isSound, typeAt, content } of recordParts(file)) {
     if (!isSound) throw new Error('a record fails its checksum');
     const type = file[typeAt];
     fragments = type === FULL_RECORD || type === FIRST_RECORD ? [content] : [...fragments, content];
@@ -74,6 +82,7 @@ export function readManifest(file: Buffer): { log: number; tables: Map<number, n
 }
 
 const EDIT = { comparator: 1, log: 2, compactPointer: 5, deletedTable: 6, newTable: 7 };
+const OTHER_NUMBERS = [3, 4, 9];
 
 function applyEdit(edit: Cursor, tables: Map<number, number>): number | undefined {
   let log: number | undefined;
@@ -89,7 +98,7 @@ function applyEdit(edit: Cursor, tables: Map<number, number>): number | undefine
       tables.set(edit.varint(), edit.varint());
       edit.take();
       edit.take();
-    }
+    } else if (!OTHER_NUMBERS.includes(tag)) throw new Error('it is not a manifest');
   }
   return log;
 }

@@ -8,7 +8,7 @@ import { inspect, markSuspect } from './inspect';
 import { salvage, settle } from './salvage';
 
 /** A start reads this much of the tables, which is all of them in all but very large stores. */
-const TABLE_BYTES_AT_START = 16 * 2 ** 20;
+const TABLE_BYTES_AT_START = 64 * 2 ** 20;
 
 export type Database = Level<string, Uint8Array>;
 
