@@ -41,11 +41,12 @@ function readerOf(type: ColumnType, column: BytesColumn): (row: number) => Value
   return (row) => values[row];
 }
 
-export function writeParquet({ table, rows }: View): Content {
+export function writeParquet(view: View): Content {
+  const { table } = view;
   const { columns } = flatten(table);
   return parquetOf(
     table,
-    rows((frame) => typedCells(frame, columns)),
+    view.rows((frame) => typedCells(frame, columns)),
   );
 }
 

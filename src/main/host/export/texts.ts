@@ -5,6 +5,7 @@ import { copyBytes, viewOf, type TextBytes } from '../text-bytes';
 
 /** Rows are joined this many at a time, so that they stay in the processor's cache from column to column. */
 const TILE_ROWS = 128;
+const NO_GAP = -1;
 const MOST_JOINED_BYTES = 32 * 2 ** 20;
 
 /** For each row, the position of its value. A null has bytes too, as a rule none. */
@@ -89,7 +90,7 @@ function addSizes(sizes: Float64Array, { codes, values: { offsets } }: Texts): v
   for (let row = 0; row < sizes.length; row++) sizes[row] += offsets[codes[row] + 1] - offsets[codes[row]];
 }
 
-/** Copies each row's value to where its cursor stands, and moves that on by `gap` bytes more. */
+/** Copies each row's value to where its cursor stands, with the byte `gap` after it. */
 function place(
   { codes, values: { offsets } }: Texts,
   source: DataView,
@@ -103,7 +104,8 @@ function place(
     const start = offsets[codes[row]];
     const size = offsets[codes[row] + 1] - start;
     copyBytes(source, start, size, target, cursors[row]);
-    cursors[row] += size + gap;
+    cursors[row] += size;
+    if (gap !== NO_GAP) target.setUint8(cursors[row]++, gap);
   }
 }
 
@@ -121,11 +123,11 @@ export function join(parts: Texts[], separator = '', ending = ''): BytesColumn {
   const target = viewOf(data);
   const sources = parts.map(({ values }) => viewOf(values.data));
   const cursors = offsets.slice();
+  const gap = separator ? separator.charCodeAt(0) : NO_GAP;
   for (let from = 0; from < length; from += TILE_ROWS) {
     const to = Math.min(length, from + TILE_ROWS);
-    if (separator) data.fill(separator.charCodeAt(0), offsets[from], offsets[to]);
     for (let at = 0; at < parts.length; at++)
-      place(parts[at], sources[at], cursors, from, to, target, separator.length);
+      place(parts[at], sources[at], cursors, from, to, target, at < parts.length - 1 ? gap : NO_GAP);
     for (let at = 0; at < ending.length; at++)
       for (let row = from; row < to; row++)
         data[offsets[row + 1] - ending.length + at] = ending.charCodeAt(at);

@@ -18,33 +18,46 @@ export interface Times {
   nanos: Float64Array;
 }
 
-const COLON = 0x3a;
-const POINT = 0x2e;
+const REMEMBERED_DAYS = 4096;
+
+const wordOf = (text: string): number => Buffer.from(text).readInt32LE();
+const padded = (value: number, digits: number): string => String(value).padStart(digits, '0');
+/** Each is three characters, and a fourth that the next overwrites. */
+const BEFORE_COLON = Int32Array.from({ length: 60 }, (_, value) => wordOf(`${padded(value, 2)}: `));
+const BEFORE_POINT = Int32Array.from({ length: 60 }, (_, value) => wordOf(`${padded(value, 2)}. `));
+const THOUSANDTHS = Int32Array.from({ length: 1000 }, (_, value) => wordOf(`${padded(value, 3)} `));
+
+const days = new Float64Array(REMEMBERED_DAYS).fill(NaN);
+const dates = Array.from(days, () => new Literal(''));
+
+/** Up to the "T". */
+function dateOf(day: number): Literal {
+  const slot = day & (REMEMBERED_DAYS - 1);
+  if (days[slot] !== day) {
+    dates[slot] = new Literal(new Date(day * SECONDS_PER_DAY * 1000).toISOString().slice(0, -13));
+    days[slot] = day;
+  }
+  return dates[slot];
+}
 
 /** In ISO and UTC, with 3, 6 or 9 digits after the second. */
 export function isoTexts(out: TextBytes, { codes, seconds, nanos }: Times, zone = 'Z'): Texts {
-  let lastDay = NaN;
-  let date = new Literal('');
+  const ending = new Literal(zone);
   const write = (at: number): boolean => {
     if (Number.isNaN(seconds[at])) return false;
     const day = Math.floor(seconds[at] / SECONDS_PER_DAY);
-    if (day !== lastDay) {
-      date = new Literal(new Date(day * SECONDS_PER_DAY * 1000).toISOString().slice(0, -13));
-      lastDay = day;
-    }
     const second = (seconds[at] - day * SECONDS_PER_DAY) | 0;
     const fraction = nanos[at] | 0;
-    out.literal(date);
-    out.digits(second / 3600, 2);
-    out.byte(COLON);
-    out.digits((second % 3600) / 60, 2);
-    out.byte(COLON);
-    out.digits(second % 60, 2);
-    out.byte(POINT);
-    if (fraction % 1e6 === 0) out.digits(fraction / 1e6, 3);
-    else if (fraction % 1000 === 0) out.digits(fraction / 1000, 6);
-    else out.digits(fraction, 9);
-    out.ascii(zone);
+    out.literal(dateOf(day));
+    const start = out.claim(12);
+    const { view } = out;
+    view.setInt32(start, BEFORE_COLON[(second / 3600) | 0], true);
+    view.setInt32(start + 3, BEFORE_COLON[((second % 3600) / 60) | 0], true);
+    view.setInt32(start + 6, BEFORE_POINT[second % 60], true);
+    view.setInt32(start + 9, THOUSANDTHS[(fraction / 1e6) | 0], true);
+    if (fraction % 1000 !== 0) out.digits(fraction, 6);
+    else if (fraction % 1e6 !== 0) out.digits(fraction / 1000, 3);
+    out.literal(ending);
     return true;
   };
   return { codes, values: spell(out, seconds.length, write) };
