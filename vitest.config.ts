@@ -9,10 +9,17 @@ export default defineConfig({
     // The second setting keeps a stray import of `electron` from downloading its binary.
     env: { WAKELINE_NO_ELECTRON: '1', ELECTRON_OVERRIDE_DIST_PATH: 'not-installed' },
     projects: [
-      { extends: true, test: { name: 'local', include: ['test/**/*.test.ts'], exclude: ['test/bucket/**'] } },
       {
         extends: true,
-        test: { name: 'bucket', include: ['test/bucket/*.test.ts'], globalSetup: 'test/bucket/seaweed.ts' },
+        test: { name: 'local', include: ['test/**/*.test.ts'], exclude: ['test/{bucket,crash}/**'] },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'bucket',
+          include: ['test/{bucket,crash}/*.test.ts'],
+          globalSetup: 'test/bucket/seaweed.ts',
+        },
       },
     ],
   },
