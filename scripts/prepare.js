@@ -1,7 +1,16 @@
 // Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work on a fresh
-// clone. It runs before anything is installed, and leaves stdout to the program that follows it.
-import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+// clone, as do `npm pack` and an install from a git URL. It runs before anything is installed, and leaves stdout to the
+// program that follows it.
+import { execSync, spawnSync } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  unlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 
 const root = join(import.meta.dirname, '..');
@@ -59,5 +68,22 @@ function run(purpose, command) {
   process.exit(1);
 }
 
-if (!isInstalled()) run('Installing', 'npm ci --include=dev --no-audit --no-fund --loglevel=error');
-if (!isBuilt()) run('Building', 'npm run --silent build -- --logLevel warn');
+/**
+ * `npm install --global GIT-URL` prepares a temporary clone with a second npm, which inherits `--global` and so puts a
+ * link to the clone where the first is about to unpack. Nothing else is being unpacked there yet only because a package
+ * with `bundleDependencies` goes first, which is why package.json names one.
+ */
+function removeStrayLink() {
+  const link = join(execSync('npm root --global', { encoding: 'utf8' }).trim(), 'wakeline');
+  if (!existsSync(link) || realpathSync(link) !== realpathSync(root)) return;
+  unlinkSync(link);
+  mkdirSync(link);
+}
+
+if (process.env.npm_config_global && process.env._PACOTE_NO_PREPARE_) removeStrayLink();
+if (!isInstalled())
+  run(
+    'Installing',
+    'npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error',
+  );
+if (!isBuilt()) run('Building', 'npm run --global=false --silent build -- --logLevel warn');

@@ -340,7 +340,9 @@ describe('resuming', () => {
     await store.restart();
     asked.length = 0;
     await followTo(store, node.url, head, { from: 10, addresses: [token] });
-    expect(asked).toMatchObject([{ fromBlock: hex(10), toBlock: hex(29) }]);
+    expect(asked.filter(({ fromBlock }) => fromBlock)).toMatchObject([
+      { fromBlock: hex(10), toBlock: hex(29) },
+    ]);
 
     await followTo(store, node.url, head, { addresses: [other] });
     await expectLogs(store, await anvil.logs({ fromBlock: hex(10) }));

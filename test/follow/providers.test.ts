@@ -142,11 +142,9 @@ describe('following a contract', () => {
 
   test('the headers of a wide range that turns out busy are not all held at once', async () => {
     const chain = new GeneratedChain(60_000, 2);
-    const isBusy = ({ blockNumber }) => Number(blockNumber) >= 30_000 && Number(blockNumber) < 36_000;
-    const url = await serveRpc((method, params) => {
-      const result = chain.answer(method, params);
-      return method === 'eth_getLogs' ? result.filter(isBusy) : result;
-    });
+    const logsOf = chain.logsOf.bind(chain);
+    chain.logsOf = (number) => logsOf(number).slice(number >= 30_000 && number < 36_000 ? 0 : 1);
+    const url = await serveRpc(chain.answer);
     const node = await connect(new Endpoint(url, { signal: new AbortController().signal, warn() {} }), [
       TOKEN,
     ]);
@@ -158,15 +156,13 @@ describe('following a contract', () => {
           .split('\n')
           .map((line) => JSON.parse(line)),
       );
-    expect(stretches.flat().flatMap(({ logs }) => logs)).toEqual(chain.logs([TOKEN]).filter(isBusy));
+    expect(stretches.flat().flatMap(({ logs }) => logs)).toEqual(chain.logs([TOKEN]));
     expect(Math.max(...stretches.map(({ length }) => length))).toBeLessThanOrEqual(1000);
   });
 
   test('a fork before its first log is not taken for a reset', async () => {
-    const chain = new GeneratedChain(200, 1000);
-    const url = await serveRpc((method, params) =>
-      method === 'eth_getLogs' ? [] : chain.answer(method, params),
-    );
+    const chain = new GeneratedChain(200, 1000, 0);
+    const url = await serveRpc(chain.answer);
     const store = await openStore();
     await followTo(store, url, 200, { addresses: [TOKEN] });
     chain.fork(50, 201);

@@ -171,6 +171,17 @@ test('a private chain and a public one stay apart, whichever comes first', async
   );
 });
 
+test('blocks of private chains join only by a link or a chain id', async () => {
+  const [first, far] = [blockOn('ONE', 50), blockOn('TWO', 70)];
+  await expect(importText(lines([first, far]))).rejects.toThrow(/70..70 are of a private chain.*--chain-id/);
+  const { dataset } = await importText(lines([first]));
+  await expect(store.import(dataset, [far])).rejects.toThrow(/70..70 are of a private chain/);
+  await store.import(dataset, [blockOn('ONE', 51), blockOn('ONE', 49)]);
+  await store.import(dataset, [blockOn('ONE', 60)], { chainId: 'ONE' });
+  expect((await store.import(dataset, [blockOn('ONE', 80)])).total.blocks).toBe(5);
+  await expect(store.import(dataset, [far])).rejects.toThrow('blocks 70..70 are not of ONE');
+});
+
 test('what does not apply is refused with advice', async () => {
   await expect(importText(lines(chain), { covers: [0, 99] })).rejects.toThrow(
     '"covers" does not apply to Starknet blocks.',

@@ -3,9 +3,12 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { devDependencies } from '../../../package.json';
 import { tell } from './output';
 
 export type Binary = { path: string } | { problem: string };
+
+const USUAL_NAME = process.platform === 'win32' ? 'electron.exe' : 'electron';
 
 function packageFolder(): string | undefined {
   try {
@@ -18,7 +21,7 @@ function packageFolder(): string | undefined {
 /** As the package itself works it out. Importing it to ask would start a download. */
 function binaryPath(folder: string): string {
   const nameFile = join(folder, 'path.txt');
-  const name = existsSync(nameFile) ? readFileSync(nameFile, 'utf8') : 'electron';
+  const name = existsSync(nameFile) ? readFileSync(nameFile, 'utf8') : USUAL_NAME;
   return join(process.env.ELECTRON_OVERRIDE_DIST_PATH || join(folder, 'dist'), name);
 }
 
@@ -33,7 +36,11 @@ async function install(folder: string): Promise<boolean> {
 /** Fetches the binary if need be, unless ELECTRON_OVERRIDE_DIST_PATH says where it is. */
 export async function findElectron(): Promise<Binary> {
   const folder = packageFolder();
-  if (!folder) return { problem: 'the electron package is not installed' };
+  // electron-builder refuses it as a dependency, so an installed Wakeline comes without it.
+  if (!folder) {
+    const command = `npm install --global electron@${/\d+/.exec(devDependencies.electron)?.[0]}`;
+    return { problem: `Electron is not installed beside Wakeline ("${command}" adds it)` };
+  }
   if (!process.env.ELECTRON_OVERRIDE_DIST_PATH && !(await install(folder))) {
     return { problem: 'Electron could not be downloaded ("npx install-electron" says why)' };
   }

@@ -3,7 +3,8 @@ import { unwrap, type Outcome } from '../../shared/errors';
 import type { Runner } from '../engine/workshop';
 
 const IDLE_MS = 15_000;
-const WORKER_NICENESS = 10;
+/** Windows takes a thread priority, and a worker dies of any other number. macOS would slow all threads. */
+const NICENESS: Partial<Record<NodeJS.Platform, number>> = { linux: 10, win32: -1 };
 
 /** Worker threads that start with the first task, and give their memory back when there is none. */
 export class WorkerPool {
@@ -30,8 +31,8 @@ export class WorkerPool {
       maxThreads: this.size,
       idleTimeout: IDLE_MS,
       recordTiming: false,
-      // Where every core is busy, a commit or a lookup on the engine's thread goes first. macOS would slow all threads.
-      niceIncrement: process.platform === 'darwin' ? 0 : WORKER_NICENESS,
+      // Where every core is busy, a commit or a lookup on the engine's thread goes first.
+      niceIncrement: NICENESS[process.platform] ?? 0,
       // Tasks make little short-lived garbage, and the default would hold tens of megabytes a worker for it.
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });

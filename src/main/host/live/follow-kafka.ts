@@ -15,6 +15,8 @@ const SURVEY_MS = 5000;
 interface Place {
   /** The cluster's id and the topic, which are the same by whichever broker they are reached. */
   topic: string;
+  /** The topic's own, if the brokers give it. */
+  id?: string;
   /** The next to read, by partition. */
   offsets: Record<number, number>;
   /** The last message read in each partition. A topic that has another one there was recreated. */
@@ -92,9 +94,14 @@ class TopicReader {
 
   async run(): Promise<void> {
     await this.resume();
-    await this.checkMarks();
-    for (let isOutOfRange = false; ;) {
-      await this.survey(isOutOfRange);
+    for (let isFirst = true, isOutOfRange = false; ; isFirst = false) {
+      this.partitions = await this.topic.partitions();
+      const id = await this.topic.id();
+      const sign =
+        this.signOfAnother(id, isOutOfRange) ?? ((isFirst || isOutOfRange) && (await this.changedMark()));
+      if (sign) await this.startOver(sign, id);
+      this.place.id ??= id;
+      await this.survey();
       if (this.isDone) return;
       const shift = { ends: Date.now() + SURVEY_MS };
       const leaders = new Set(this.partitions.map(({ leader }) => leader));
@@ -134,9 +141,22 @@ class TopicReader {
     this.place = structuredClone(furthest ?? this.place);
   }
 
+  /** Why the topic is not the one that was read, if it is not. A new leader may lag, so being shorter is not enough. */
+  private signOfAnother(topicId: string | undefined, isOutOfRange: boolean): string | undefined {
+    const { place, partitions } = this;
+    if (topicId && place.id && topicId !== place.id) return 'The topic has another id than before';
+    const lost = Object.keys(place.offsets).find((read) => !partitions.some(({ id }) => id === Number(read)));
+    // Brokers that give the same id may still be slow to learn of a new partition.
+    if (lost && !(topicId && place.id)) return `Partition ${lost} is gone`;
+    const shrunk = isOutOfRange ? partitions.find(({ id, end }) => place.offsets[id] > end) : undefined;
+    return (
+      shrunk &&
+      `Partition ${shrunk.id} ends at offset ${shrunk.end}, but was read up to ${place.offsets[shrunk.id]}`
+    );
+  }
+
   /** A marked message that has expired, or was compacted away, shows nothing. */
-  private async checkMarks(): Promise<void> {
-    this.partitions = await this.topic.partitions();
+  private async changedMark(): Promise<string | undefined> {
     for (const { id, leader, start, end } of this.partitions) {
       const [offset, checksum] = this.place.marks[id] ?? [-1];
       if (offset < start || offset >= end) continue;
@@ -145,8 +165,9 @@ class TopicReader {
         ({ offsets }) => offsets.length > 0,
       );
       if (found && markOf(found, 0)[1] !== checksum)
-        return this.startOver(`Partition ${id} has another message at offset ${offset} than was read there`);
+        return `Partition ${id} has another message at offset ${offset} than was read there`;
     }
+    return undefined;
   }
 
   private async confirmRestart(cause: string): Promise<void> {
@@ -155,23 +176,17 @@ class TopicReader {
       throw new WakelineError('SOURCE', cause);
   }
 
-  private async startOver(sign: string): Promise<void> {
+  private async startOver(sign: string, topicId: string | undefined): Promise<void> {
     await this.confirmRestart(`${sign}: the topic was recreated or cut.`);
     const { topic, restarts } = this.place;
     const offsets = Object.fromEntries(this.partitions.map(({ id, start }) => [id, start]));
-    this.place = { topic, offsets, marks: {}, restarts: restarts + 1 };
+    this.place = { topic, id: topicId, offsets, marks: {}, restarts: restarts + 1 };
     await this.push({ records: NO_RECORDS, where: String });
   }
 
-  private async survey(isOutOfRange: boolean): Promise<void> {
+  /** Takes in new partitions, and passes offsets that have expired. */
+  private async survey(): Promise<void> {
     const { from } = this.context.settings;
-    this.partitions = await this.topic.partitions();
-    const before = this.place.offsets;
-    const shrunk = this.partitions.find(({ id, end }) => before[id] > end);
-    if (shrunk && isOutOfRange) {
-      const { id, end } = shrunk;
-      await this.startOver(`Partition ${id} ends at offset ${end}, but was read up to ${before[id]}`);
-    }
     const { offsets } = this.place;
     const isFirst = Object.keys(offsets).length === 0;
     const gaps: OffsetGap[] = [];

@@ -1,4 +1,5 @@
 import type { BlockId } from '../../../shared/chain';
+import { WakelineError } from '../../../shared/errors';
 import { isSameHash } from '../../../shared/hashes';
 import type { Range } from '../../../shared/ranges';
 import type { Claim, Fact } from '../../engine/store/claims';
@@ -62,6 +63,14 @@ export class Diverged extends Unsettled {
 export function lacks(number: number): Unsettled {
   return new Unsettled(
     `The source did not give block ${number}. It may be behind, or may not keep that block.`,
+  );
+}
+
+export function oversized(number: number, cause: string): WakelineError {
+  const fix = 'Use another source, follow only some contracts (--address), or start after it (--from).';
+  return new WakelineError(
+    'SOURCE',
+    `Block ${number} is too large to fetch: ${cause.replace(/\.$/, '')}. ${fix}`,
   );
 }
 

@@ -37,6 +37,9 @@ export class Flaky extends Error {}
 /** The reply took too long or was too large. Asking for less may do. */
 export class TooMuch extends Error {}
 
+/** The request or its reply was too large, and will be again. */
+export class TooLarge extends TooMuch {}
+
 /** The server asks for fewer requests. */
 export class Overloaded extends Error {
   constructor(
@@ -188,8 +191,8 @@ export async function textOf({ body }: HttpReply, mostBytes = MAX_REPLY_BYTES): 
   return Buffer.concat(chunks).toString();
 }
 
-export function replyTooLarge(mostBytes = MAX_REPLY_BYTES): TooMuch {
-  return new TooMuch(`The source's reply is larger than ${mostBytes / 2 ** 20} MiB.`);
+export function replyTooLarge(mostBytes = MAX_REPLY_BYTES): TooLarge {
+  return new TooLarge(`The source's reply is larger than ${mostBytes / 2 ** 20} MiB.`);
 }
 
 function describe(status: number, text: string): string {
@@ -213,7 +216,7 @@ export function httpError(status: number, text: string): Error {
       `The source redirects (HTTP ${status}). Give the URL that it leads to.`,
     );
   const message = `The source answered ${answer}`;
-  if (status === 413) return new TooMuch(message);
+  if (status === 413) return new TooLarge(message);
   const isCutShort = status === 200 && /^[[{]/.test(text) && parseJson(text) === undefined;
   return isCutShort || status === 408 || status >= 500 ? new Flaky(message) : new Unexpected(message);
 }

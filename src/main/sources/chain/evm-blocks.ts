@@ -2,7 +2,7 @@ import { WakelineError } from '../../../shared/errors';
 import { isSameHash } from '../../../shared/hashes';
 import type { Range } from '../../../shared/ranges';
 import { isObject, type JsonObject } from '../files/json-document';
-import { changed, checkBranch, lacks, stretchOf, Unsettled, type Stretch } from './chain-source';
+import { changed, checkBranch, lacks, oversized, stretchOf, Unsettled, type Stretch } from './chain-source';
 import { TooMuch } from './endpoint';
 import { promisesLogs } from './header-bloom';
 import { spanAfter, type Fetcher } from './in-order';
@@ -89,6 +89,7 @@ export class EvmBlocks implements Fetcher {
   private async contentsOf(blocks: Block[]): Promise<Contents[]> {
     const { addresses } = this;
     const found = new Map<Block, Contents | undefined>();
+    const errors = new Map<Block, RpcError[]>();
     const ways = addresses ? FOR_CONTRACTS : FOR_WHOLE_BLOCKS;
     for (const way of ways.filter((each) => !this.refused.has(each))) {
       const open = blocks.filter((block) => !found.get(block));
@@ -98,13 +99,19 @@ export class EvmBlocks implements Fetcher {
         throw error;
       });
       if (!outcomes) continue;
-      open.forEach((block, index) =>
-        found.set(block, this.read(way, block, outcomes.splice(0, calls[index].length))),
-      );
+      open.forEach((block, index) => {
+        const own = outcomes.splice(0, calls[index].length);
+        const error = own.find((outcome) => outcome instanceof RpcError);
+        if (error && !error.isRefusal) errors.set(block, [...(errors.get(block) ?? []), error]);
+        found.set(block, this.read(way, block, own));
+      });
     }
     return blocks.map((block) => {
       const contents = found.get(block);
       if (contents) return contents;
+      const tooLarge = errors.get(block)?.filter(({ isTooLarge }) => isTooLarge) ?? [];
+      if (tooLarge.length > 0 && tooLarge.length === ways.length - this.refused.size)
+        throw oversized(block.header.number, tooLarge[0].said);
       const message = `The source gave the logs of block ${block.header.number} neither in receipts nor by eth_getLogs.`;
       const isHopeless = this.refused.has(BLOCK_RECEIPTS) && this.refused.has(PLAUSIBLE_LOGS);
       throw isHopeless ? new WakelineError('SOURCE', message) : new Unsettled(message);
@@ -135,7 +142,7 @@ function logsOf(contents: Contents): JsonObject[] {
     : contents.receipts.flatMap(({ logs }) => toObjects(logs, 'logs'));
 }
 
-function isFrom({ address }: JsonObject, addresses: string[]): boolean {
+export function isFrom({ address }: JsonObject, addresses: string[]): boolean {
   return addresses.includes(String(address).toLowerCase());
 }
 

@@ -99,8 +99,9 @@ export class EvmNode implements ChainSource {
     const finalized = this.hasFinality ? await this.blocks.finalized('finalized') : undefined;
     // Near the head, logs are asked for by block hash, which no fork and no lagging server can get wrong.
     const near = byRange ? Math.max(from, await this.firstNearHead([from, to], head)) : from;
-    if (byRange) {
+    if (byRange && from < near) {
       byRange.finalized = finalized?.number ?? -1;
+      byRange.headTime = this.isOneServer ? undefined : await this.timeOf(head);
       for await (const stretch of inOrder([from, Math.min(to, near - 1)], byRange))
         yield { ...stretch, finalized };
     }
@@ -111,12 +112,14 @@ export class EvmNode implements ChainSource {
   private async firstNearHead([from, to]: Range, head: number): Promise<number> {
     let depth = NEAR_HEAD;
     if (!this.isOneServer && from <= head - depth && to > head - MOST_NEAR_HEAD) {
-      const timeOf = async (number: number): Promise<number> =>
-        (await this.blocks.all([number], false))[0].header.time;
-      const oldest = (await timeOf(head)) - LAG_SECONDS;
-      while (depth < MOST_NEAR_HEAD && from <= head - depth && (await timeOf(head - depth)) > oldest)
+      const oldest = (await this.timeOf(head)) - LAG_SECONDS;
+      while (depth < MOST_NEAR_HEAD && from <= head - depth && (await this.timeOf(head - depth)) > oldest)
         depth *= 2;
     }
     return head - depth + 1;
+  }
+
+  private async timeOf(number: number): Promise<number> {
+    return (await this.blocks.all([number], false))[0].header.time;
   }
 }

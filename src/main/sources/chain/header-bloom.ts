@@ -7,7 +7,7 @@ const MOST_FALSE_MATCHES = 0.05;
 
 /** Whether a header's bloom gives good reason to expect logs: of these contracts, or else of any. */
 export function promisesLogs(logsBloom: unknown, addresses: string[] | undefined): boolean {
-  const bloom = Buffer.from(String(logsBloom).slice(2), 'hex');
+  const bloom = Buffer.from(typeof logsBloom === 'string' ? logsBloom.slice(2) : '', 'hex');
   const setBits = bloom.reduce((sum, byte) => sum + byte.toString(2).replaceAll('0', '').length, 0);
   if (!addresses || setBits === 0) return setBits > 0;
   if (addresses.length * (setBits / (BLOOM_BYTES * 8)) ** BITS_PER_TERM > MOST_FALSE_MATCHES) return false;

@@ -1,7 +1,7 @@
 import type { BlockId } from '../../../shared/chain';
 import { WakelineError } from '../../../shared/errors';
 import type { JsonObject } from '../files/json-document';
-import { changed, lacks, type Header } from './chain-source';
+import { changed, lacks, oversized, type Header } from './chain-source';
 import { toObject } from './replies';
 import type { Call, Rpc } from './rpc';
 import { RpcError } from './rpc-error';
@@ -27,6 +27,7 @@ export function needed(outcome: unknown, number: number): unknown {
   if (outcome == null) throw lacks(number);
   if (!(outcome instanceof RpcError)) return outcome;
   if (outcome.trouble === 'behind') throw lacks(number);
+  if (outcome.isTooLarge) throw oversized(number, outcome.said);
   if (outcome.trouble === 'pruned') {
     const fix = 'Follow from a later block (--from), or use an archive node.';
     throw new WakelineError('GAP', `The source no longer has block ${number} (${outcome.said}). ${fix}`);

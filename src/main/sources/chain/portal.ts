@@ -10,6 +10,7 @@ import {
   Diverged,
   lacks,
   NEAR_HEAD,
+  oversized,
   toBytes,
   type ChainSource,
   type Header,
@@ -22,6 +23,7 @@ import {
   MAX_REPLY_BYTES,
   replyTooLarge,
   textOf,
+  TooLarge,
   TooMuch,
   Unexpected,
   type Endpoint,
@@ -129,8 +131,8 @@ export class Portal implements ChainSource {
   private async blocksIfGiven(query: Query): Promise<JsonObject[]> {
     try {
       const reply = await this.stream(query);
-      const lines = reply ? (await textOf(reply)).trim().split('\n') : [];
-      return lines.map((line) => toObject(parseJson(line), 'a block'));
+      const lines = reply ? (await textOf(reply)).split('\n') : [];
+      return lines.filter((line) => line.trim()).map((line) => toObject(parseJson(line), 'a block'));
     } catch (error) {
       if (error instanceof Refused) return [];
       throw error;
@@ -170,6 +172,7 @@ export class Portal implements ChainSource {
           near = Infinity;
           continue;
         }
+        if (next === fromBlock && error instanceof TooLarge) throw oversized(next, error.message);
         if (next === fromBlock || !(error instanceof Flaky || error instanceof TooMuch)) throw error;
       }
       if (next === fromBlock) throw lacks(next);
@@ -215,7 +218,7 @@ export class Portal implements ChainSource {
         );
       }
       const error = httpError(reply.status, text);
-      if (reply.status !== 400 && reply.status !== 422) throw error;
+      if (![400, 413, 422].includes(reply.status)) throw error;
       throw new Refused('SOURCE', `The blocks from ${query.fromBlock} on cannot be had. ${error.message}`);
     });
   }

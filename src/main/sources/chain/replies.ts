@@ -1,5 +1,6 @@
 // The few fields of a reply that following depends on. The rest is checked by the kind's reader.
 import type { BlockId } from '../../../shared/chain';
+import { parseJson as parseBoundedJson } from '../../../shared/json-shape';
 import type { Range } from '../../../shared/ranges';
 import { toSeconds } from '../evm/times';
 import { show, toCount } from '../evm/values';
@@ -12,7 +13,7 @@ export function malformed(what: string, value: unknown): Error {
 
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseBoundedJson(text);
   } catch {
     return undefined;
   }

@@ -5,10 +5,11 @@ import { quote } from './endpoint';
 const TROUBLES = {
   batch: /batch/i,
   rate: /rate.?limit|too many requests|request (rate|count|limit)|compute units|capacity|throughput|per second/i,
-  pruned: /pruned/i,
+  pruned: /prun(ed|ing)|history is available/i,
   /** The node does not have the block, or not yet. */
   behind: /unknown block|(block|header)\b.* not found|beyond .*head|after last accepted|no blocks/i,
-  results: /results|logs matched|too many logs|response (size|(is )?too (large|big))|time(d )?out/i,
+  results:
+    /results|logs matched|too many logs|max addresses|response (size|(is )?too (large|big))|time(d )?out/i,
   range: /range|too many blocks|limited to|at most [\d,]+ blocks/i,
   unsupported: /method\b.* (not|disabled|unavailable)|not supported|unsupported|not implemented/i,
 };
@@ -24,9 +25,10 @@ const BY_CODE: Record<number, Trouble> = {
   32: 'behind',
 };
 
+const TIMED_OUT = /time(d )?out/i;
 const SUGGESTED_RANGE = /(?:range|work:) \[?(0x[\da-f]+|\d+)(?:, ?|-)(0x[\da-f]+|\d+)/i;
 const STATED_LIMIT =
-  /(?:max(?:imum)?(?: block)? range(?: of| is)?:?|limited to a?|at most|set to|ranges over) ?(\d[\d,]*)/i;
+  /(?:max(?:imum)?(?: block)? range(?: of| is)?:?|limited to a?|at most|set to|ranges over|range \d+ exceeds limit of) ?(\d[\d,]*)/i;
 
 export class RpcError extends Error {
   readonly code: number;
@@ -52,6 +54,11 @@ export class RpcError extends Error {
     return (
       this.trouble === 'unsupported' || (!this.trouble && (this.code === -32602 || this.code === -32600))
     );
+  }
+
+  /** Unlike a time-out, it will be the same each time. */
+  get isTooLarge(): boolean {
+    return this.trouble === 'results' && !TIMED_OUT.test(this.said);
   }
 
   /** How many blocks the provider says that one call may span. */

@@ -1,5 +1,5 @@
 import { isObject } from '../files/json-document';
-import { httpError, Overloaded, textOf, TooMuch, Unexpected, type Endpoint } from './endpoint';
+import { httpError, Overloaded, textOf, TooLarge, TooMuch, Unexpected, type Endpoint } from './endpoint';
 import { parseJson } from './replies';
 import { RpcError } from './rpc-error';
 
@@ -59,7 +59,10 @@ export class Rpc {
       // Rates are counted in calls, so a large batch may never be let through.
       if (isBatch && error instanceof Overloaded) shrink();
       if (divides && error instanceof TooMuch) return shrink();
-      throw error;
+      if (asksForLess || !(error instanceof TooLarge)) throw error;
+      // As a node would say it, so that the caller can name the block or try another way.
+      const refusal = { message: 'response too large', data: error.message };
+      return void outcomes.set(ids[0], new RpcError(calls[ids[0]][0], refusal, 200));
     }
 
     let overload: RpcError | undefined;

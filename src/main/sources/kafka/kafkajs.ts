@@ -22,6 +22,10 @@ interface FetchApi {
 
 const load = createRequire(import.meta.url);
 
+export const Encoder = load('kafkajs/src/protocol/encoder') as new () => {
+  writeBuffer(bytes: Buffer): object;
+};
+
 // With nothing pending, its check would schedule itself every millisecond.
 const { prototype: queue } = load('kafkajs/src/network/requestQueue') as { prototype: RequestQueue };
 const { scheduleCheckPendingRequests: schedule } = queue;

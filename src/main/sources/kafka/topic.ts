@@ -1,7 +1,8 @@
-import type { Cluster, KafkaConfig } from 'kafkajs';
+import type { Broker, Cluster, KafkaConfig } from 'kafkajs';
 import { reasonOf, WakelineError } from '../../../shared/errors';
 import type { FetchReply, RawPartition } from './fetch-reply';
 import { kafkajs } from './kafkajs';
+import { topicIdOf } from './topic-id';
 
 const CONNECT_MS = 10_000;
 const FETCH_WAIT_MS = 250;
@@ -9,7 +10,11 @@ const FETCH_BYTES = 2 ** 20;
 const REFUSALS =
   /^(KafkaJSSASLAuthenticationError|\w+_(AUTHORIZATION|AUTHENTICATION)_FAILED|UNSUPPORTED_SASL_MECHANISM|ILLEGAL_SASL_STATE)$/;
 
-export type Connection = Pick<KafkaConfig, 'brokers' | 'ssl' | 'sasl'>;
+export type Connection = Pick<KafkaConfig, 'ssl' | 'sasl'> & { brokers: string[] };
+
+interface Pooled {
+  brokerPool: { findConnectedBroker(): Promise<Broker> };
+}
 
 export interface Partition {
   id: number;
@@ -48,11 +53,11 @@ function clusterOf(connection: Connection): Cluster {
 
 /** Reads one topic. A call rejects at once when the signal aborts. */
 export class Topic {
-  private readonly cluster: Cluster;
+  private cluster: Cluster;
   private readonly calls = new Set<Promise<unknown>>();
 
   constructor(
-    connection: Connection,
+    private readonly connection: Connection,
     private readonly name: string,
     private readonly signal: AbortSignal,
   ) {
@@ -62,13 +67,17 @@ export class Topic {
   /** Returns the cluster's id. */
   connect(): Promise<string> {
     return this.call(async () => {
-      await this.cluster.connect();
+      await this.reachAnyBroker();
       await this.cluster.addTargetTopic(this.name);
-      const [nodeId] = this.cluster.getNodeIds();
-      const broker = await this.cluster.findBroker({ nodeId: String(nodeId) });
+      const broker = await this.anyBroker();
       const { clusterId }: { clusterId?: string; brokers: unknown } = await broker.metadata([this.name]);
       return clusterId ?? '';
     });
+  }
+
+  /** It differs each time that the topic is created. Brokers before Kafka 2.8 have none. */
+  id(): Promise<string | undefined> {
+    return this.call(async () => topicIdOf(await this.anyBroker(), this.name));
   }
 
   partitions(): Promise<Partition[]> {
@@ -115,6 +124,25 @@ export class Topic {
     Promise.allSettled(this.calls)
       .then(() => this.cluster.disconnect())
       .catch(() => {});
+  }
+
+  /** kafkajs would try the other addresses only as retries, and only after some kinds of failure. */
+  private async reachAnyBroker(): Promise<void> {
+    const { connection } = this;
+    for (const next of connection.brokers.slice(1)) {
+      try {
+        return await this.cluster.connect();
+      } catch (error) {
+        if (this.signal.aborted || this.explain(error) instanceof WakelineError) throw error;
+        await this.cluster.disconnect();
+        this.cluster = clusterOf({ ...connection, brokers: [next] });
+      }
+    }
+    await this.cluster.connect();
+  }
+
+  private anyBroker(): Promise<Broker> {
+    return (this.cluster as Cluster & Pooled).brokerPool.findConnectedBroker();
   }
 
   private call<T>(work: () => Promise<T>): Promise<T> {

@@ -35,6 +35,14 @@ async function examine(run: Run, networks: string[]): Promise<Finding> {
   }
 }
 
+/** Without its id, only a link shows that two runs are of one private chain. */
+function refuseUnlinked(run: Run | undefined, dataset: string): void {
+  if (!run) return;
+  const cause = `Blocks ${run.blocks.join('..')} are of a private chain, and do not link to the others for "${dataset}".`;
+  const fix = 'If all are of one chain, give its id with --chain-id, or add the blocks between them.';
+  throw new WakelineError('CONFLICT', `${cause} Nothing was imported. ${fix}`);
+}
+
 /** Hashes may be made by rules that are not known here, so `--chain-id` overrules this. */
 function refuseStrangers(findings: Finding[], { dataset, blocks, storedId }: Destination): void {
   // The commit checks the links of such a run.
@@ -42,7 +50,10 @@ function refuseStrangers(findings: Finding[], { dataset, blocks, storedId }: Des
     blocks.some(([first, last]) => from <= last + 1 && first <= to + 1);
   const recognised = findings.filter((each) => each.network);
   const network = storedId ?? recognised.at(0)?.network;
-  if (!network) return;
+  if (!network) {
+    const apart = findings.filter((each) => each.ruledOut && !touchesStored(each));
+    return refuseUnlinked(apart.at(blocks.length > 0 ? 0 : 1), dataset);
+  }
   const refuse = (cause: string): never => {
     const fix = `Import them into another dataset. If all are of ${network}, say so with --chain-id ${network}.`;
     throw new WakelineError('CONFLICT', `${cause} Nothing was imported. ${fix}`);
