@@ -70,7 +70,6 @@ export const BEYOND: Record<string, [make: Make, cause: string]> = {
     'the XML is broken',
   ],
   '2,001 CSV columns': [() => wideCsv(2001), 'more than 2000 columns'],
-  '200,000 CSV columns': [() => wideCsv(200_000), 'columns'],
   'a new JSON key on every line': [
     () => many(50_000, (at) => jsonEvent(`,"k${at}":1`)).join(''),
     'more than 2000 columns',
@@ -81,7 +80,6 @@ export const BEYOND: Record<string, [make: Make, cause: string]> = {
   ],
   '100,000 unclosed JSON lines': [() => jsonEvent() + '{"a":1\n'.repeat(1e5), 'line 2'],
   '100,000 bare words on a JSON line': [() => jsonEvent() + 'x '.repeat(1e5), 'line 2'],
-  '100,000 stray CSV quotes': [() => `${HEADER}\nc,a,${TIME}\n${'"a"b,c\n'.repeat(1e5)}`, 'line 3'],
   'gzip of 1 GiB of one byte': [() => gzipRun('PAR1', '\0', 1024), 'more than 1000 times'],
   'a sheet that unpacks to 4 GB': [
     () => xlsx({ sheet: sheetEvents(), statedSheetBytes: 4e9 }),

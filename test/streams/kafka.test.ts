@@ -1,5 +1,6 @@
 import { createHook } from 'node:async_hooks';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import crc32c from 'kafkajs/src/protocol/recordBatch/crc32C';
 import { unpack } from '../../src/main/sources/kafka/codecs';
 import { readPartition } from '../../src/main/sources/kafka/fetched';
 import { startBroker, type Broker } from '../support/kafka';
@@ -224,6 +225,7 @@ function batchOf(offset: number, values: string[], { flags = 0, producer = 0, sp
   batch.writeInt32BE(span - 1, 23);
   batch.writeBigInt64BE(BigInt(producer), 43);
   batch.writeInt32BE(values.length, 57);
+  batch.writeUInt32BE(crc32c(batch.subarray(21)), 17);
   return batch;
 }
 

@@ -16,6 +16,8 @@ export function wordsTest(words: string): (text: string) => boolean {
 
 /** A text that passes `wordsTest(words)` has every fingerprint that `words` has. */
 export function wordPrints(text: string): number[] {
+  const words = new Set<string>();
+  for (let match; (match = WORD.exec(text));) words.add(match[0]);
   // Down and then up, which joins all that a pattern takes as one letter, such as the three sigmas.
-  return (text.match(WORD) ?? []).map((word) => fingerprint(Buffer.from(word.toLowerCase().toUpperCase())));
+  return Array.from(words, (word) => fingerprint(Buffer.from(word.toLowerCase().toUpperCase())));
 }

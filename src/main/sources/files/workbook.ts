@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { SaxesParser } from 'saxes';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { checkRatio, MAX_NESTING, tooLarge, unpacksBeyond } from '../../../shared/limits';
@@ -86,6 +87,7 @@ export class Workbook {
     let depth = 0;
     let text = '';
     let done = 0;
+    let checksum = 0;
     let doneAtTag = 0;
     const addText = (more: string): void => void (text += more);
     parser.on('text', addText);
@@ -107,6 +109,10 @@ export class Workbook {
     for await (const bytes of (await this.zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
       parser.write(decoder.decode(bytes, { stream: true }));
       done += bytes.length;
+      // yauzl checks only the size.
+      checksum = crc32(bytes, checksum);
+      if (done === entry.uncompressedSize && checksum !== entry.crc32)
+        throw new Error(`${part} fails its checksum`);
       if (done - doneAtTag > MAX_BYTES_BETWEEN_TAGS) throw tooLarge(LONG_TEXT);
       yield done / entry.uncompressedSize;
     }

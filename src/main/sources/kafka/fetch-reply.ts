@@ -22,15 +22,22 @@ export interface FetchReply {
 export const tooOld = (): WakelineError =>
   new WakelineError('SOURCE', 'The topic is in a format from before Kafka 0.11, which is not read.');
 
+const damaged = (): WakelineError =>
+  new WakelineError('SOURCE', "Kafka: a broker's reply is cut short or damaged.");
+
 /** Versions 4 to 11. */
 export function decodeFetch(reply: Buffer, version: number): FetchReply {
   if (version < FIRST_VERSION) throw tooOld();
   let at = 0;
-  const pass = (bytes: number): number => (at += bytes) - bytes;
+  const pass = (bytes: number): number => {
+    if (bytes < 0 || at + bytes > reply.length) throw damaged();
+    return (at += bytes) - bytes;
+  };
   const int16 = (): number => reply.readInt16BE(pass(2));
   const int32 = (): number => reply.readInt32BE(pass(4));
   const int64 = (): bigint => reply.readBigInt64BE(pass(8));
-  const list = <T>(item: () => T): T[] => Array.from({ length: int32() }, item);
+  // A list that is null has the length -1. One that is too long ends with the reply, before it takes memory.
+  const list = <T>(item: () => T): T[] => Array.from({ length: Math.min(int32(), reply.length) }, item);
 
   function readPartition(): RawPartition {
     const [partition, errorCode, highWatermark, stable] = [int32(), int16(), int64(), int64()];

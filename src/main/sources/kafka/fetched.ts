@@ -1,14 +1,22 @@
+import { createRequire } from 'node:module';
 import { crc32 } from 'node:zlib';
+import { reasonOf, WakelineError } from '../../../shared/errors';
 import type { Range } from '../../../shared/ranges';
 import type { Records } from '../stream/records';
 import { unpack } from './codecs';
 import { tooOld, type RawPartition } from './fetch-reply';
+
+const crc32c = createRequire(import.meta.url)('kafkajs/src/protocol/recordBatch/crc32C') as (
+  bytes: Buffer,
+) => number;
 
 /** Where a record batch has its fields. */
 const AT = {
   length: 8,
   counted: 12,
   magic: 16,
+  checksum: 17,
+  checked: 21,
   flags: 22,
   lastDelta: 23,
   producer: 43,
@@ -59,8 +67,13 @@ export function* readPartition(
     while (aborts.length > 0 && aborts[aborts.length - 1].firstOffset <= last)
       aborting.add(aborts.pop()?.producer);
     if (flags & CONTROL) aborting.delete(producer);
-    else if (count > 0 && !(flags & IN_TRANSACTION && aborting.has(producer)))
-      values.add(unpack(flags & CODEC, batch.subarray(AT.records)), count, base);
+    else if (count > 0 && !(flags & IN_TRANSACTION && aborting.has(producer))) {
+      try {
+        values.add(unpack(flags & CODEC, batch.subarray(AT.records)), count, base);
+      } catch (error) {
+        throw error instanceof WakelineError ? error : damagedBatch(batch, reasonOf(error));
+      }
+    }
     next = Math.max(next, Math.min(last, to) + 1);
     if (values.size < PIECE_BYTES) continue;
     yield values.finish((given = next));
@@ -69,12 +82,18 @@ export function* readPartition(
   if (next > given) yield values.finish(next);
 }
 
+const damagedBatch = (batch: Buffer, cause: string): WakelineError =>
+  new WakelineError('SOURCE', `Kafka: the batch at offset ${batch.readBigInt64BE()} is damaged: ${cause}.`);
+
 function* wholeBatches(bytes: Buffer): Generator<Buffer> {
   for (let start = 0; start + AT.magic < bytes.length;) {
     const end = start + AT.counted + bytes.readUInt32BE(start + AT.length);
     if (end > bytes.length) return;
     if (bytes[start + AT.magic] !== MAGIC) throw tooOld();
-    yield bytes.subarray(start, (start = end));
+    const batch = bytes.subarray(start, (start = end));
+    if (batch.length < AT.records || crc32c(batch.subarray(AT.checked)) !== batch.readUInt32BE(AT.checksum))
+      throw damagedBatch(batch, 'it fails its checksum');
+    yield batch;
   }
 }
 
@@ -101,8 +120,7 @@ class Values {
       const offset = base + this.varint(bytes);
       this.at = Math.max(0, this.varint(bytes)) + this.at; // The key
       const length = Math.max(0, this.varint(bytes));
-      if (!(this.at + length <= end && end <= bytes.length))
-        throw new Error(`Kafka: the batch at offset ${base} is damaged.`);
+      if (!(this.at + length <= end && end <= bytes.length)) throw new Error('a message runs past its end');
       const isWanted = offset >= from && offset <= to;
       if (isWanted && length === 0) this.tombstones++;
       else if (isWanted) {
@@ -112,6 +130,7 @@ class Values {
       }
       this.at = end;
     }
+    if (this.at !== bytes.length) throw new Error('it holds more than its messages');
     this.parts.push(bytes.subarray(0, kept));
     this.size += kept;
   }
