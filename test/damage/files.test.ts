@@ -1,14 +1,13 @@
 // Damages each kind of file in a store. WAKELINE_DAMAGES=1000 makes a long run, and WAKELINE_SEED another one.
 /* oxlint-disable vitest/no-conditional-expect -- What must hold depends on the damage that is drawn. */
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFailed, test, vi } from 'vitest';
 import { ensureSecret, readSecret } from '../../src/main/api/secret';
 import { PrivateFile } from '../../src/main/engine/store/private-file';
 import { times } from '../support/records';
 import type { TestStore } from '../support/store';
 import { expectAllIndexed, expectNoWrongAnswer, expectUpkeepToEnd } from './checks';
-import { contentsOf, filesIn, LONG_RUN, planDamage, SEED, Tally } from './harm';
+import { contentsOf, drawing, filesIn, lay, LONG_RUN, planDamage, SEED, Tally } from './harm';
 import { askAll, buildSample, DATASETS, ticketRows } from './sample';
 
 /** Nothing depends on what these hold. */
@@ -47,16 +46,8 @@ beforeAll(async () => {
 });
 afterAll(() => (tally.print(), store.remove()));
 
-function lay(changes: Map<string, Buffer | undefined>) {
-  rmSync(store.directory, { recursive: true });
-  for (const [name, bytes] of new Map([...files, ...changes])) {
-    mkdirSync(dirname(join(store.directory, name)), { recursive: true });
-    if (bytes) writeFileSync(join(store.directory, name), bytes);
-  }
-}
-
 test('the undamaged store answers every question, and verify finds nothing', async () => {
-  await store.restart(() => lay(new Map()));
+  await store.restart(() => lay(store.directory, files));
   expect(expected.filter((answer) => 'error' in (answer as object))).toEqual([]);
   expect(await store.call('verify', {})).toMatchObject({ sound: true, findings: [] });
 });
@@ -64,25 +55,29 @@ test('the undamaged store answers every question, and verify finds nothing', asy
 async function expectToSurvive(run: number) {
   const { kind, harm, changes } = planDamage(files, SEED, run);
   onTestFailed(() => console.log(harm, ...changes.keys()));
-  const refusal = await store.restart(() => lay(changes)).catch((error: Error) => error);
+  const refusal = await store
+    .restart(() => lay(store.directory, files, changes))
+    .catch((error: Error) => error);
   if (refusal) {
     // One digit for another is no damage that could be told from a newer store.
     expect([kind, refusal.message]).toEqual(['format', expect.stringContaining('it has format')]);
-    lay(new Map());
+    lay(store.directory, files);
     await store.start();
     return tally.add(kind, 'refused');
   }
   await ensureSecret(store.directory);
   expect(readSecret(store.directory)).toBeDefined();
 
-  // In every other run queries and upkeep meet the damage before `verify` does.
-  const early = run % 2 === 0 ? [] : await askAll(store.service);
-  if (run % 4 === 3) await expectUpkeepToEnd(store);
+  // Queries, and then upkeep, may meet the damage before `verify` does.
+  const first = ['verify', 'verify', 'queries', 'upkeep'][drawing('first', SEED, run)(4)];
+  const early = first === 'verify' ? [] : await askAll(store.service);
+  if (first === 'upkeep') await expectUpkeepToEnd(store);
   const { sound, findings } = await store.call('verify', {});
   onTestFailed(() => console.log(findings));
   const isDeletedOnPurpose = harm === 'remove' && kind.endsWith('.json');
-  if (run % 4 !== 3 && changes.size > 0 && !UNCHECKED.test(kind) && !isDeletedOnPurpose)
-    expect(findings).not.toEqual([]);
+  const isHarmless = changes.size === 0 || UNCHECKED.test(kind) || isDeletedOnPurpose;
+  const mayBeRebuilt = first === 'upkeep' && kind.startsWith('data/');
+  if (!isHarmless && !mayBeRebuilt) expect(findings).not.toEqual([]);
   if (kind.endsWith('.segment')) {
     const named = findings.flatMap(({ primary, segment }) => (primary ? `${segment!.id}.segment` : []));
     expect(named.sort()).toEqual([...changes.keys()].map((name) => basename(name)).sort());
@@ -109,7 +104,7 @@ async function expectToSurvive(run: number) {
   for (const name of files.keys())
     if (name.endsWith('.segment') && !(changes.has(name) && harm === 'remove'))
       expect(kept).toContain(basename(name));
-  tally.add(kind, sound ? (findings.length > 0 || run % 4 === 3 ? 'mended' : 'harmless') : 'primary');
+  tally.add(kind, sound ? (isHarmless ? 'harmless' : 'mended') : 'primary');
 }
 
 test.each(times(LONG_RUN || 32, Number))('damage %i', (run) => expectToSurvive(run));

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 /** A whole number below `limit`. */
 export type Draw = (limit: number) => number;
@@ -37,6 +37,18 @@ export const filesIn = (folder: string) =>
 
 export const contentsOf = (folder: string) =>
   new Map(filesIn(folder).map((name) => [name, readFileSync(join(folder, name))]));
+
+export function lay(
+  folder: string,
+  files: Map<string, Buffer>,
+  changes = new Map<string, Buffer | undefined>(),
+) {
+  rmSync(folder, { recursive: true });
+  for (const [name, bytes] of new Map([...files, ...changes])) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    if (bytes) writeFileSync(join(folder, name), bytes);
+  }
+}
 
 /** The `run`-th damage to the files: runs take turns between the kinds of file, and then between the harms. */
 export function planDamage(files: Map<string, Buffer>, seed: number, run: number) {

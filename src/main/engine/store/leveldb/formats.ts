@@ -65,9 +65,15 @@ export function logParts(file: Buffer): Part[] {
   return parts;
 }
 
-/** The oldest log that is still needed, and each live table's size, by number. */
-export function readManifest(file: Buffer): { log: number; tables: Map<number, number> } {
-  const tables = new Map<number, number>();
+interface Table {
+  bytes: number;
+  /** With its sequence number, so no other table has it. */
+  firstKey: Buffer;
+}
+
+/** The oldest log that is still needed, and the live tables by number. */
+export function readManifest(file: Buffer): { log: number; tables: Map<number, Table> } {
+  const tables = new Map<number, Table>();
   let log: number | undefined;
   let fragments: Buffer[] = [];
   for (const { isSound, typeAt, content } of recordParts(file)) {
@@ -84,7 +90,7 @@ export function readManifest(file: Buffer): { log: number; tables: Map<number, n
 const EDIT = { comparator: 1, log: 2, compactPointer: 5, deletedTable: 6, newTable: 7 };
 const OTHER_NUMBERS = [3, 4, 9];
 
-function applyEdit(edit: Cursor, tables: Map<number, number>): number | undefined {
+function applyEdit(edit: Cursor, tables: Map<number, Table>): number | undefined {
   let log: number | undefined;
   while (!edit.isDone) {
     const tag = edit.varint();
@@ -95,8 +101,7 @@ function applyEdit(edit: Cursor, tables: Map<number, number>): number | undefine
     else if (tag === EDIT.compactPointer) edit.take();
     else if (tag === EDIT.deletedTable) tables.delete(edit.varint());
     else if (tag === EDIT.newTable) {
-      tables.set(edit.varint(), edit.varint());
-      edit.take();
+      tables.set(edit.varint(), { bytes: edit.varint(), firstKey: edit.take() });
       edit.take();
     } else if (!OTHER_NUMBERS.includes(tag)) throw new Error('it is not a manifest');
   }
@@ -113,8 +118,7 @@ export function tableParts(file: Buffer): Part[] {
     const isSound = checksumOf(file.subarray(start, typeAt + 1)) === file.readUInt32LE(typeAt + 1);
     return { isSound, typeAt, content: file.subarray(start, typeAt) };
   };
-  const listedIn = ({ content, typeAt }: Part): Part[] =>
-    valuesOf(file[typeAt] === SNAPPY ? uncompress(content) : content).map(blockAt);
+  const listedIn = (block: Part): Part[] => valuesOf(plainBytes(file, block)).map(blockAt);
 
   const footer = new Cursor(file.subarray(-TABLE_FOOTER_BYTES));
   const [filters, index] = [blockAt(footer), blockAt(footer)];
@@ -122,7 +126,14 @@ export function tableParts(file: Buffer): Part[] {
   return [...listedIn(index), filters, ...(filters.isSound ? listedIn(filters) : [])];
 }
 
-function uncompress(packed: Buffer): Buffer {
+export function firstKeyOf(file: Buffer, block: Part): Buffer {
+  const entry = new Cursor(plainBytes(file, block));
+  const [, keyBytes] = [entry.varint(), entry.varint(), entry.varint()];
+  return entry.take(keyBytes);
+}
+
+function plainBytes(file: Buffer, { content: packed, typeAt }: Part): Buffer {
+  if (file[typeAt] !== SNAPPY) return packed;
   const plain = Buffer.allocUnsafe(new Cursor(packed).varint());
   snappyUncompress(packed, plain);
   return plain;

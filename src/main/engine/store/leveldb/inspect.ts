@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, reasonOf } from '../../../../shared/errors';
-import { logParts, readManifest, tableParts } from './formats';
+import { firstKeyOf, logParts, readManifest, tableParts } from './formats';
 
 /** Holds the damage that was found, until it is mended. */
 export const SUSPECT_FILE = 'SUSPECT';
@@ -29,12 +29,15 @@ export async function inspect(folder: string, tableBytes = Infinity): Promise<st
       if (soundness.slice(0, soundness.lastIndexOf(true) + 1).includes(false))
         throw new Error('a record fails its checksum');
     }
-    for (const [number, bytes] of [...tables].sort(([a], [b]) => b - a)) {
+    for (const [number, { bytes, firstKey }] of [...tables].sort(([a], [b]) => b - a)) {
       const name = numbered(number, 'ldb');
       if ((tableBytes -= bytes) < 0 && names.includes(name)) continue;
       const table = read(name);
       if (table.length !== bytes) throw new Error(`it has ${table.length} bytes, not ${bytes}`);
-      if (!tableParts(table).every(({ isSound }) => isSound)) throw new Error('a block fails its checksum');
+      const blocks = tableParts(table);
+      if (!blocks.every(({ isSound }) => isSound)) throw new Error('a block fails its checksum');
+      if (!firstKeyOf(table, blocks[0]).equals(firstKey))
+        throw new Error('it has the content of another table');
       await new Promise(setImmediate);
     }
     return undefined;
