@@ -15,8 +15,8 @@ function verificationView({ sound, findings, segments, bytes }: Verification): s
   const outcome = findings.length > 0 ? 'No damage is left.' : 'Nothing is damaged.';
   return [
     ...findings.map(
-      ({ dataset, primary, message }) =>
-        `${primary ? 'DAMAGED' : 'mended '}  ${dataset ?? '(store)'}: ${message}`,
+      ({ dataset, primary, message, segment }) =>
+        `${primary ? 'DAMAGED' : segment ? 'dropped' : 'mended '}  ${dataset ?? '(store)'}: ${message}`,
     ),
     `Read ${segments} segment${segments === 1 ? '' : 's'}, ${describeSize(bytes)}. ${sound ? outcome : 'Primary data is damaged.'}`,
   ];
