@@ -29,7 +29,7 @@ export interface FileHead {
 /** Whether most of the files that could hold either are ABIs, and not data. */
 export async function areAbis(files: FileHead[]): Promise<boolean> {
   const isData = (name: string): boolean =>
-    /\.(csv|tsv|ndjson|jsonl|parquet|arrow|xes|xlsx|gz|zst)$/i.test(name);
+    /\.(csv|tsv|ndjson|jsonl|parquet|arrow|xes|xlsx|gz|zip|zst)$/i.test(name);
   const candidates = files.filter(({ name, inFolder }) => !inFolder || mayHoldAbi(name) || isData(name));
   const step = Math.ceil(candidates.length / MOST_SAMPLES);
   let majority = 0;

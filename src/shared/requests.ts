@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { DECIMAL_MARKS } from './log';
 import { annotationRequests } from './annotations';
 import { bucketAccess } from './buckets';
 import { chartRequests } from './charts';
@@ -77,6 +78,8 @@ export const requests = {
     dataset,
     paths,
     ...logReading,
+    /** For a log's columns in which it is unclear, as in 1,234. */
+    decimal: v.optional(v.picklist(DECIMAL_MARKS)),
     /** A query for the events of a log to leave out. */
     ignore: v.optional(v.string()),
     /** What to do with events that are stored already. Without it they are an OVERLAP error. */

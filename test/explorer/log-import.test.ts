@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises';
 import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { hasChromium, openExplorer, type Explorer } from '../support/browser';
@@ -50,6 +51,22 @@ describe.skipIf(!hasChromium)('importing event logs', () => {
     await openTab(page, 'Events');
     await expectText(eventRows(page).first(), '2024-04-05');
     expect(uploads).toBe(1);
+    explorer.expectNoProblems(...REFUSALS);
+  });
+
+  test('asks for the encoding and then the decimal mark, and keeps both answers', async () => {
+    const path = await explorer.fileOf('czech.csv', []);
+    await writeFile(path, 'case;activity;time;cost\n1;P\xf8ijet\xed;2024-01-05;1.234\n', 'latin1');
+    const dialog = await startImport(page, 'czech', [path]);
+    await dialog.getByRole('button', { name: 'windows-1252' }).waitFor();
+    await explorer.screenshot('log-encoding');
+    await press(dialog, /^windows-1250/);
+    await dialog.getByRole('button', { name: /^Comma/ }).waitFor();
+    await explorer.screenshot('log-decimal');
+    await press(dialog, /^Comma/);
+    await press(dialog, 'Open dataset');
+    const { events } = await runJson(['events', 'czech'], { store: explorer.store });
+    expect(events).toMatchObject([{ type: 'Přijetí', attributes: { cost: 1234 } }]);
     explorer.expectNoProblems(...REFUSALS);
   });
 

@@ -165,13 +165,13 @@ describe('fields', () => {
       from_address: address(1),
       value: '0.0',
       gas: '6e-05',
-      block_time: '01/02/2024 10:00',
+      block_time: '10:00.0',
     };
     const { rows, notices } = await read(csv([0, 1].map((index) => ({ transaction_index: index, ...row }))));
     expect(rows.blocks).toEqual({ 7: {} });
     expect(rows.transactions['7-1']).toEqual({ from: plain(address(1)), value: '' });
     expect(notices).toEqual([
-      expect.objectContaining({ message: expect.stringContaining('line 2: block_time "01/02/2024 10:00"') }),
+      expect.objectContaining({ message: expect.stringContaining('line 2: block_time "10:00.0"') }),
       { count: 2, message: expect.stringContaining('line 2: gas "6e-05"') },
     ]);
   });

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
+import { DECIMAL_MARKS } from '../../shared/log';
 import type { ImportReport } from '../../shared/replies';
 import { call, type Service } from '../api/service';
 import { blockRange, repeated } from './arguments';
@@ -46,6 +47,7 @@ export function addImportCommands(program: Command): void {
     .description('import files or folders, creating the dataset')
     .option('--skip-bad-rows', 'leave out and report bad rows, where one would refuse the import');
   addReadingOptions(importing)
+    .addOption(new Option('--decimal <mark>', 'for columns of values such as 1,234').choices(DECIMAL_MARKS))
     .option('--ignore <query>', 'leave out the events that match')
     .addOption(
       new Option('--on-overlap <action>', 'for events that are stored already').choices([

@@ -1,17 +1,15 @@
 import { createInterface } from 'node:readline';
-import { WakelineError, type ErrorCode } from '../../shared/errors';
+import { WakelineError } from '../../shared/errors';
+import { ANSWER_PARAMS, isQuestion, type AnswerParam } from '../../shared/questions';
 import type { Params } from '../../shared/requests';
 import { tell } from './output';
 
 // An import may end in a question. On a terminal it is asked; elsewhere the error names the option that answers it.
 
-type Answers = Partial<Pick<Params<'import'>, 'onOverlap' | 'timeFormat'>>;
+type Answers = Partial<Pick<Params<'import'>, AnswerParam>>;
 
-const QUESTIONS: Partial<Record<ErrorCode, { option: string; param?: keyof Answers }>> = {
-  OVERLAP: { option: '--on-overlap', param: 'onOverlap' },
-  AMBIGUOUS_TIME: { option: '--time-format', param: 'timeFormat' },
-  NEEDS_MAPPING: { option: '--case, --activity and --time' },
-};
+const optionOf = (param: AnswerParam | undefined): string =>
+  param ? `--${param.replace(/[A-Z]/, '-$&').toLowerCase()}` : '--case, --activity and --time';
 
 export const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
 
@@ -53,11 +51,10 @@ export async function withAnswers<T>(
     try {
       return await attempt(answers);
     } catch (error) {
-      if (!(error instanceof WakelineError)) throw error;
-      const { option, param } = QUESTIONS[error.code] ?? {};
-      if (!option) throw error;
+      if (!(error instanceof WakelineError && isQuestion(error.code))) throw error;
+      const param = ANSWER_PARAMS[error.code];
       if (!mayAsk || !hasTerminal() || !param || param in answers || !error.choices?.length) {
-        throw namingOption(error, option);
+        throw namingOption(error, optionOf(param));
       }
       tell(error.message);
       const answer = await choose(error.choices, signal);

@@ -8,7 +8,7 @@ export type ChainName = 'starknet' | 'evm';
 export const chainFiles: Record<ChainName, ChainFiles> = {
   starknet: starknetFiles,
   evm: {
-    options: ['chainId', 'covers', 'address'],
+    options: ['chainId', 'covers', 'address', 'timeFormat', 'encoding', 'sheet'],
     looksLike: looksLikeChain,
     parseChunk: async (chunk, options) =>
       (await import('../sources/evm/parse-chunk')).parseChunk(chunk, options),

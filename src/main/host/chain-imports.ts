@@ -22,7 +22,7 @@ export async function importChain(
   request: Request<'import'>,
   control: JobControl,
 ): Promise<ImportReport> {
-  const { covers, skipBadRows } = request;
+  const { covers, skipBadRows, timeFormat, encoding, sheet } = request;
   const { kind } = workshop.job;
   const chainId = request.chainId === undefined ? undefined : kinds[kind].chain?.toChainFact(request.chainId);
   const address = request.address?.toLowerCase();
@@ -32,7 +32,7 @@ export async function importChain(
   const { staged, skipped, inputLabels } = await stageFiles(
     workshop,
     inputs,
-    { address, skipBadRows },
+    { address, skipBadRows, timeFormat, encoding, sheet },
     control,
   );
   const notices = [...skipped, ...addUpNotices(staged)];

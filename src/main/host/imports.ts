@@ -25,6 +25,7 @@ const LOG_OPTIONS: (keyof ImportRequest)[] = [
   'time',
   'start',
   'timeFormat',
+  'decimal',
   'sheet',
   'activityPrefix',
   'ignore',
@@ -50,8 +51,12 @@ async function kindOf(
   const isMapped = [request.case, request.activity, request.time].some((column) => column !== undefined);
   const found = isMapped
     ? 'log'
-    : await engine.inWorkshop('log', ({ job }) => findChain(inputs, job.scratch, signal));
-  const kind = found ?? (CHAIN_OPTIONS.some(isGiven) ? 'evm' : 'log');
+    : await engine.inWorkshop('log', ({ job }) =>
+        findChain(inputs, { ...request, scratch: job.scratch, signal }),
+      );
+  const isChainOption = (option: keyof ImportRequest): boolean =>
+    isGiven(option) && !LOG_OPTIONS.includes(option);
+  const kind = found ?? (CHAIN_OPTIONS.some(isChainOption) ? 'evm' : 'log');
   const own: (keyof ImportRequest)[] = kind === 'log' ? LOG_OPTIONS : chainFiles[kind].options;
   const misplaced = [...CHAIN_OPTIONS, ...LOG_OPTIONS].find(
     (option) => isGiven(option) && !own.includes(option),

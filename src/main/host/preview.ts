@@ -1,6 +1,7 @@
 import { WakelineError } from '../../shared/errors';
 import type { Replies } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
+import type { SniffOptions } from '../sources/files/chunks';
 import type { Input } from '../sources/files/inputs';
 import { CHAIN_NAMES, chainFiles, type ChainName } from './chain-files';
 import { NO_FILES } from './stage-files';
@@ -8,15 +9,11 @@ import { NO_FILES } from './stage-files';
 const FILES_TO_LOOK_AT = 20;
 
 /** The chain whose data one of the first files starts like. One that cannot be read is left for the import to report. */
-export async function findChain(
-  inputs: Input[],
-  scratch: string,
-  signal: AbortSignal,
-): Promise<ChainName | undefined> {
+export async function findChain(inputs: Input[], options: SniffOptions): Promise<ChainName | undefined> {
   for (const chain of CHAIN_NAMES) {
     for (const input of inputs.slice(0, FILES_TO_LOOK_AT)) {
       try {
-        if (await chainFiles[chain].looksLike(input, { scratch, signal })) return chain;
+        if (await chainFiles[chain].looksLike(input, options)) return chain;
       } catch (error) {
         if (!(error instanceof WakelineError)) throw error;
       }
@@ -32,7 +29,7 @@ export async function previewFiles(
   signal: AbortSignal,
 ): Promise<Replies['preview']> {
   const isMapped = (request.case ?? request.activity ?? request.time) !== undefined;
-  const chain = isMapped ? undefined : await findChain(inputs, scratch, signal);
+  const chain = isMapped ? undefined : await findChain(inputs, { ...request, scratch, signal });
   if (chain) return { kind: chain };
   const { previewLog } = await import('../sources/log/preview');
   let first: Replies['preview'] | undefined;

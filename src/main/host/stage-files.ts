@@ -3,7 +3,7 @@ import type { Notice } from '../../shared/replies';
 import type { Workshop } from '../engine/workshop';
 import type { ParseOptions } from '../sources/evm/parse-chunk';
 import { lineLabel } from '../sources/files/chunk';
-import { readChunks, type ReadChunk } from '../sources/files/chunks';
+import { readChunks, type ChunkOptions, type ReadChunk } from '../sources/files/chunks';
 import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
 import type { Staged, Tasks } from './tasks';
@@ -23,13 +23,20 @@ interface Stager<Read extends ReadChunk, Result> {
 export async function stageFiles(
   workshop: Workshop<Tasks>,
   inputs: Input[],
-  options: ParseOptions,
+  { encoding, sheet, ...options }: ParseOptions & Pick<ChunkOptions, 'encoding' | 'sheet'>,
   control: JobControl,
 ): Promise<{ staged: Staged[]; skipped: Notice[]; inputLabels: string[] }> {
   const { scratch, settings } = workshop.job;
   const inputLabels: string[] = [];
   const { results, skipped } = await stageEach(workshop, inputs, control, {
-    read: (input) => readChunks(input, { chunkBytes: settings.chunkBytes, scratch, signal: control.signal }),
+    read: (input) =>
+      readChunks(input, {
+        chunkBytes: settings.chunkBytes,
+        scratch,
+        signal: control.signal,
+        encoding,
+        sheet,
+      }),
     stage({ chunk, transfer }) {
       inputLabels[chunk.input] = lineLabel(chunk);
       return workshop.run('stageChunk', { chunk, options }, transfer);

@@ -5,14 +5,18 @@ import type { Workshop } from '../engine/workshop';
 import { readChunks, type ReadChunk } from '../sources/files/chunks';
 import type { Input } from '../sources/files/inputs';
 import { MAX_CHUNK_ROWS, MAX_COLUMNS, TOO_MANY_COLUMNS } from '../sources/log/columns';
+import { settleDecimals } from '../sources/log/decimals';
 import type { Reading } from '../sources/log/parse-chunk';
+import type { Sample } from '../sources/log/sample';
 import type { JobControl } from './jobs';
-import type { StagedLog } from './log-staging';
+import type { LogColumns, StagedLog } from './log-staging';
 import { addUpNotices, stageEach } from './stage-files';
 import type { Tasks } from './tasks';
 
 /** Even rows of four bytes then fit in a chunk's sequence numbers. */
 const MAX_CHUNK_BYTES = 16 * 2 ** 20;
+/** Kept of each file, for a question to quote. */
+const EXAMPLE_ROWS = 20;
 
 /** Parses the files of an event log on all workers. Each chunk has sequence numbers of its own, in input order. */
 export async function stageLogFiles(
@@ -29,6 +33,7 @@ export async function stageLogFiles(
   const { scratch, settings } = workshop.job;
   const options = chunkOptions(request, { scratch, signal }, Math.min(settings.chunkBytes, MAX_CHUNK_BYTES));
   let nextSequence = firstSequence;
+  const opened = new Map<Input, { sample: Sample; parts: LogColumns[] }>();
 
   const { results, skipped } = await stageEach(workshop, inputs, control, {
     async *read(input): AsyncGenerator<ReadChunk & { reading: Reading; assumed: Record<string, Notice> }> {
@@ -38,7 +43,8 @@ export async function stageLogFiles(
           onFit(await workshop.run('fitTimeFormats', { chunk, ...trial }, transfer)),
         ),
       );
-      const assumptions = new Assumptions(input.name, sample, reading, request);
+      opened.set(input, { sample: { ...sample, rows: sample.rows.slice(0, EXAMPLE_ROWS) }, parts: [] });
+      const assumptions = new Assumptions(input.name, sample, request);
       for await (const read of readChunks(input, options)) {
         yield { ...read, reading, assumed: assumptions.upTo(read) };
       }
@@ -58,9 +64,11 @@ export async function stageLogFiles(
 
   const files = new Map<Input, StagedLog['files'][number]>();
   for (const { input, result } of results) {
+    if (result.staged) opened.get(input)?.parts.push(result.staged);
     const first = files.get(input)?.sequences[0] ?? result.first;
     files.set(input, { name: input.name, sequences: [first, result.first + MAX_CHUNK_ROWS - 1] });
   }
+  for (const [{ name }, { sample, parts }] of opened) settleDecimals(name, sample, parts, request.decimal);
   const staged = results.flatMap(({ result }) => result.staged ?? []);
   const notices = [...skipped, ...addUpNotices(results.map(({ result }) => result))];
   if (staged.length === 0) {

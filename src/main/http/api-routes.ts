@@ -1,12 +1,10 @@
 import type { FastifyInstance } from 'fastify';
-import { unwrap, WakelineError, type ErrorCode } from '../../shared/errors';
+import { unwrap, WakelineError } from '../../shared/errors';
+import { isQuestion } from '../../shared/questions';
 import type { Service } from '../api/service';
 import { Downloads } from './downloads';
 import { parseParams, takeBodiesAsText, whenClientLeaves } from './requests';
 import { namesPaths, Uploads } from './uploads';
-
-/** The client will ask its user, and import the same uploads again. */
-const QUESTIONS: ErrorCode[] = ['NEEDS_MAPPING', 'AMBIGUOUS_TIME', 'OVERLAP'];
 
 export function addApiRoutes(app: FastifyInstance, service: Service): void {
   const uploads = new Uploads();
@@ -26,8 +24,8 @@ export function addApiRoutes(app: FastifyInstance, service: Service): void {
       const { method } = request.params;
       const params = parseParams(request.body);
       const outcome = await service.request(method, params, whenClientLeaves(reply));
-      const isQuestion = 'error' in outcome && QUESTIONS.includes(outcome.error.code);
-      if (method === 'import' && !isQuestion) await uploads.discardNamedBy(params);
+      const willAsk = 'error' in outcome && isQuestion(outcome.error.code);
+      if (method === 'import' && !willAsk) await uploads.discardNamedBy(params);
       return unwrap(outcome);
     });
     scope.delete<{ Body?: string }>('/uploads', async (request) => {

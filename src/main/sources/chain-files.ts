@@ -2,7 +2,7 @@ import type { Range } from '../../shared/ranges';
 import type { Fact } from '../engine/store/claims';
 import type { ParseOptions } from './evm/parse-chunk';
 import type { Chunk } from './files/chunk';
-import type { ChunkOptions } from './files/chunks';
+import type { SniffOptions } from './files/chunks';
 import type { Input } from './files/inputs';
 import type { Parsed } from './parsed';
 
@@ -27,8 +27,8 @@ export type ParsedChunk = Parsed & { clues?: Clue[] };
 /** How the files of one kind of chain are read. */
 export interface ChainFiles {
   /** The options of an import that apply. */
-  options: ('chainId' | 'covers' | 'address')[];
-  looksLike(input: Input, scope: Pick<ChunkOptions, 'scratch' | 'signal'>): Promise<boolean>;
+  options: ('chainId' | 'covers' | 'address' | 'timeFormat' | 'encoding' | 'sheet')[];
+  looksLike(input: Input, scope: SniffOptions): Promise<boolean>;
   parseChunk(chunk: Chunk, options: ParseOptions): Promise<ParsedChunk>;
   /** Facts that cost too much to work out for every chunk, from the clues of a whole import. */
   followClues?(clues: Clue[], destination: Destination): Promise<Fact[]>;

@@ -1,4 +1,5 @@
 import { areAbis, HEAD_BYTES, mayHoldAbi } from '../../shared/abi-files';
+import { markedEncoding } from '../../shared/encodings';
 import type { Replies } from '../../shared/replies';
 import type { Params } from '../../shared/requests';
 import { call } from '../api/client';
@@ -18,7 +19,10 @@ export async function sourcesAreAbis(sources: Source[]): Promise<boolean> {
       .map(({ name, file, inFolder }) => ({
         name: inside(name),
         inFolder,
-        head: () => file.slice(0, HEAD_BYTES).text(),
+        async head() {
+          const bytes = new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
+          return new TextDecoder(markedEncoding(bytes)).decode(bytes);
+        },
       })),
   );
 }

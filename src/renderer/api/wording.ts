@@ -6,6 +6,8 @@ const PLACES: Record<string, string> = {
   'chain-id': ' under Options',
   covers: ' under Options',
   sheet: '',
+  case: '',
+  decimal: '',
   time: '',
   'time-format': '',
   'on-overlap': '',

@@ -1,10 +1,12 @@
 import { useRef, useState, type ReactNode } from 'react';
-import { toErrorData } from '../../shared/errors';
+import { hasCode, toErrorData } from '../../shared/errors';
+import { isQuestion } from '../../shared/questions';
 import { useDatasets } from '../api/datasets';
 import { Notice } from '../ui/Notice';
 import { ChainOptions, readChainOptions } from './ChainOptions';
 import { freeName, nameFromFile } from './dataset-name';
 import { DatasetNameField } from './DatasetNameField';
+import { EncodingSelect } from './EncodingSelect';
 import { choicesFor, ImportQuestion, type Answer } from './ImportQuestion';
 import { withMapping, withoutBlanks, type LogChoices } from './log-choices';
 import { LogOptions } from './LogOptions';
@@ -43,15 +45,15 @@ export function ImportForm(props: Props): ReactNode {
   const log = preview?.kind === 'log' ? preview : undefined;
 
   function submit(answer: Answer = {}): void {
-    if (answer.timeFormat) choose({ timeFormat: answer.timeFormat });
-    const options = log
-      ? withoutBlanks(withMapping(own, log))
-      : preview && readChainOptions(new FormData(form.current!));
-    onSubmit({ dataset: name, ...options, ...answer });
+    // One answer may lead to the next question. Only that about an overlap is asked anew each time.
+    if (!answer.onOverlap) choose(answer);
+    const chosen = withoutBlanks(log ? withMapping(own, log) : own);
+    const ofChain = preview && !log && readChainOptions(new FormData(form.current!));
+    onSubmit({ dataset: name, ...chosen, ...ofChain, ...answer });
   }
 
   const failure = error ?? previewing.error;
-  const choices = error && log ? choicesFor(toErrorData(error), log, zone) : [];
+  const choices = error ? choicesFor(toErrorData(error), log, zone) : [];
   return (
     <>
       {error && choices.length > 0 && (
@@ -77,6 +79,9 @@ export function ImportForm(props: Props): ReactNode {
           <DatasetNameField name={name} datasets={datasets} onChange={setTypedName} />
         </div>
         {log && <LogOptions preview={log} choices={withMapping(own, log)} zone={zone} onChange={choose} />}
+        {!log && hasCode(previewing.error, 'AMBIGUOUS_ENCODING') && (
+          <EncodingSelect value="" onChange={choose} />
+        )}
         {preview && preview.kind !== 'log' && <ChainOptions kind={preview.kind} />}
         <div className="import-actions">
           {failure && choices.length === 0 && <ImportFailure error={failure} />}
@@ -103,5 +108,5 @@ function ImportFailure({ error }: { error: Error }): ReactNode {
   const { code, message } = toErrorData(error);
   if (code === 'CANCELLED')
     return <Notice tone="info">The import was cancelled. Nothing was changed.</Notice>;
-  return <Notice tone={code === 'NEEDS_MAPPING' ? 'warning' : 'error'}>{message}</Notice>;
+  return <Notice tone={isQuestion(code) ? 'warning' : 'error'}>{message}</Notice>;
 }

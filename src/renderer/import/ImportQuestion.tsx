@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import type { ErrorData } from '../../shared/errors';
 import type { LogPreview } from '../../shared/log';
+import { ANSWER_PARAMS, type AnswerParam } from '../../shared/questions';
 import { spellTime } from '../time';
 import type { ImportOptions } from './use-import-job';
 
-export type Answer = Pick<ImportOptions, 'timeFormat' | 'onOverlap'>;
+export type Answer = Pick<ImportOptions, AnswerParam>;
 
 interface Choice {
   title: string;
@@ -26,16 +27,36 @@ const ON_OVERLAP: Choice[] = [
   },
 ];
 
+const DECIMALS: Choice[] = [
+  {
+    title: 'Point',
+    effect: '1,234.5 is a number, and 1,234 is over a thousand.',
+    answer: { decimal: 'point' },
+  },
+  {
+    title: 'Comma',
+    effect: '1.234,5 is a number, and 1.234 is over a thousand.',
+    answer: { decimal: 'comma' },
+  },
+  { title: 'Neither', effect: 'Keep such columns as text.', answer: { decimal: 'neither' } },
+];
+
 /** None if the error is no question that a click can answer. */
-export function choicesFor({ code, choices = [] }: ErrorData, preview: LogPreview, zone: string): Choice[] {
+export function choicesFor(
+  { code, choices = [] }: ErrorData,
+  preview: LogPreview | undefined,
+  zone: string,
+): Choice[] {
   if (code === 'OVERLAP') return ON_OVERLAP.filter(({ answer }) => choices.includes(answer.onOverlap!));
-  if (code !== 'AMBIGUOUS_TIME') return [];
-  return choices.map((timeFormat) => {
-    const example = preview.timeFormats.find(({ format }) => format === timeFormat)?.example;
+  if (code === 'AMBIGUOUS_NUMBER') return DECIMALS;
+  const param = ANSWER_PARAMS[code];
+  if (!param) return [];
+  return choices.map((choice) => {
+    const example = preview?.timeFormats.find(({ format }) => format === choice)?.example;
     return {
-      title: timeFormat,
+      title: choice,
       effect: example && `The first row is ${spellTime(example, zone)}.`,
-      answer: { timeFormat },
+      answer: { [param]: choice },
     };
   });
 }

@@ -2,23 +2,11 @@ import type { ReactNode } from 'react';
 import { Checkbox } from '../ui/Checkbox';
 import { Input } from '../ui/Input';
 import { Select } from '../ui/Select';
+import { EncodingSelect } from './EncodingSelect';
 import { NO_COLUMNS, type ChoicesProps } from './log-choices';
 import { MappingFields } from './MappingFields';
 import { PreviewTable } from './PreviewTable';
 import { TimeFields } from './TimeFields';
-
-const ENCODINGS = [
-  'utf-8',
-  'utf-16le',
-  'utf-16be',
-  'windows-1252',
-  'windows-1250',
-  'windows-1251',
-  'shift_jis',
-  'gb18030',
-  'big5',
-  'euc-kr',
-];
 
 export function LogOptions({ zone, ...props }: ChoicesProps & { zone: string }): ReactNode {
   const { preview, choices, onChange } = props;
@@ -41,12 +29,7 @@ export function LogOptions({ zone, ...props }: ChoicesProps & { zone: string }):
         <summary>Options</summary>
         <div className="form-grid log-options">
           {preview.encoding && (
-            <Select
-              label="Encoding"
-              options={ENCODINGS}
-              value={choices.encoding ?? preview.encoding}
-              onChange={(encoding) => onChange({ encoding })}
-            />
+            <EncodingSelect value={choices.encoding ?? preview.encoding} onChange={onChange} />
           )}
           <Input
             label="Activity prefix"

@@ -5,7 +5,15 @@ import type { ImportOptions } from './use-import-job';
 export type LogChoices = LogPreview['mapping'] &
   Pick<
     ImportOptions,
-    'timeFormat' | 'zone' | 'encoding' | 'sheet' | 'activityPrefix' | 'ignore' | 'skipBadRows' | 'keepEvents'
+    | 'timeFormat'
+    | 'decimal'
+    | 'zone'
+    | 'encoding'
+    | 'sheet'
+    | 'activityPrefix'
+    | 'ignore'
+    | 'skipBadRows'
+    | 'keepEvents'
   >;
 
 export interface ChoicesProps {

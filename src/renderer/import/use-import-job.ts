@@ -1,4 +1,5 @@
-import { hasCode } from '../../shared/errors';
+import { toErrorData } from '../../shared/errors';
+import { isQuestion } from '../../shared/questions';
 import type { ImportReport } from '../../shared/replies';
 import type { Params } from '../../shared/requests';
 import { call } from '../api/client';
@@ -6,9 +7,6 @@ import { refreshDatasets } from '../api/datasets';
 import { useJob, type JobControl } from '../api/use-job';
 import type { Source } from './sources';
 import { forgetUploads, pathsOf } from './uploads';
-
-/** These leave the uploads in place, for the answer. */
-const QUESTIONS = ['NEEDS_MAPPING', 'AMBIGUOUS_TIME', 'OVERLAP'];
 
 export type ImportOptions = Omit<Params<'import'>, 'paths' | 'job'>;
 
@@ -22,7 +20,7 @@ export function useImportJob(): JobControl<Order, ImportReport> {
     const paths = await pathsOf(sources, signal);
     // Not aborted on cancel: only its reply tells whether the import was already committed.
     const report = await call('import', { ...options, paths, job }).catch((error: unknown) => {
-      if (!QUESTIONS.some((code) => hasCode(error, code))) forgetUploads();
+      if (!isQuestion(toErrorData(error).code)) forgetUploads();
       throw error;
     });
     forgetUploads();

@@ -74,7 +74,7 @@ describe('encodings', () => {
       chunkBytes: 50_000,
     });
     expect(events.at(-1)?.activity).toBe('crème €');
-    expect(notices).toEqual([{ message: expect.stringContaining('windows-1252. If "crème"'), count: 1 }]);
+    expect(notices).toEqual([{ message: expect.stringContaining('windows-1252. If "crème €"'), count: 1 }]);
   });
 
   it('refuses a file that starts as UTF-8 and goes on otherwise', async () => {
@@ -139,11 +139,6 @@ describe('the mapping', () => {
       start: 'from',
     });
     expect(events.map(({ start }) => start)).toEqual([undefined, TIME]);
-  });
-
-  it('says how it read small numbers as times', async () => {
-    const { notices } = await readLog('case,activity,time\n1,a,2024');
-    expect(notices).toEqual([{ message: expect.stringContaining('2024 is 1970-01-01T00:33:44'), count: 1 }]);
   });
 
   it('joins a date and a time of day', async () => {

@@ -22,7 +22,7 @@ describe('findChain', () => {
     ['log', ['wakeline:id,case,activity,time,blockNumber,hash,from,to\n']],
     ['log', ['<log/>']],
   ])('finds %s in sample %#', async (kind, contents) => {
-    expect((await findChain(await inputsFor(contents), scratch, signal)) ?? 'log').toBe(kind);
+    expect((await findChain(await inputsFor(contents), { scratch, signal })) ?? 'log').toBe(kind);
   });
 });
 

@@ -5,6 +5,7 @@ import { Workshop, type Runner } from '../../../src/main/engine/workshop';
 import type { logTasks } from '../../../src/main/host/log-tasks';
 import { stageLogFiles } from '../../../src/main/host/stage-log-files';
 import type { Tasks } from '../../../src/main/host/tasks';
+import { readingsOf } from '../../../src/main/kinds/log/attributes';
 import type { LogRows, TextColumn } from '../../../src/main/kinds/log/log-rows';
 import { listInputs } from '../../../src/main/sources/files/inputs';
 import { fitFormats, parseLogChunk } from '../../../src/main/sources/log/parse-chunk';
@@ -37,7 +38,8 @@ export async function readPaths(paths: string[], { chunkBytes = 2 ** 22, ...opti
     const { chunk, reading, firstSequence } = input as InputOf<'stageLogChunk'>;
     const { rows, notices } = await parseLogChunk(chunk, reading);
     chunks.push({ rows, firstSequence });
-    return { staged: rows.length > 0 ? { attributes: [...rows.attributes] } : undefined, notices };
+    const attributes = Array.from(rows.attributes, ([name, column]) => [name, readingsOf(column)]);
+    return { staged: rows.length > 0 ? { attributes } : undefined, notices };
   };
   const settings = { ...settingsFor(), chunkBytes };
   const workshop = new Workshop<Tasks>(runner, { kind: 'log', settings, directory: scratch, scratch });

@@ -21,7 +21,10 @@ describe('a time whose format is found', () => {
     ['1969-12-31T23:59:59.25Z', '1969-12-31T23:59:59.250Z'],
     ['9999-12-31 23:59:59', '9999-12-31T23:59:59.000Z'],
     ['2024/1/5 4:03', '2024-01-05T04:03:00.000Z'],
-    ['25.1.24 8:05', '2024-01-25T08:05:00.000Z'],
+    ['25.1.99 8:05', '1999-01-25T08:05:00.000Z'],
+    ['2024年1月25日 8:05', '2024-01-25T08:05:00.000Z'],
+    ['2024-01-25-14.30.05.000000', '2024-01-25T14:30:05.000Z'],
+    ['/Date(1706193005123)/', '2024-01-25T14:30:05.123Z'],
     ['25. 1. 2024 8.05', '2024-01-25T08:05:00.000Z'],
     ['1/25/99 12:05 AM', '1999-01-25T00:05:00.000Z'],
     ['1/25/2024, 12:05:09\u202fp.m.', '2024-01-25T12:05:09.000Z'],
@@ -36,13 +39,11 @@ describe('a time whose format is found', () => {
     ['20240125', '2024-01-25T00:00:00.000Z'],
     ['20240125143005', '2024-01-25T14:30:05.000Z'],
     ['20240125T143005Z', '2024-01-25T14:30:05.000Z'],
-    ['12', '1970-01-01T00:00:12.000Z'],
-    ['-1.25', '1969-12-31T23:59:58.750Z'],
+    ['-100000001.25', '1966-10-31T14:13:18.750Z'],
     ['1706193005.5', '2024-01-25T14:30:05.500Z'],
     ['1706193005123', '2024-01-25T14:30:05.123Z'],
     ['1706193005123456', '2024-01-25T14:30:05.123456Z'],
     ['1706193005123456789', '2024-01-25T14:30:05.123456789Z'],
-    ['45316,604166667', '2024-01-25T14:30:00.000Z'],
   ])('%s', async (text, time) => expect(await timesOf([text])).toEqual([time]));
 
   it.each([
@@ -83,10 +84,26 @@ describe('day first or month first', () => {
   it('is not asked when it makes no difference', async () => {
     expect(await timesOf(['03/03/2024'])).toEqual(['2024-03-03T00:00:00.000Z']);
   });
+});
 
-  it('takes a two-digit year for the first part only where that is likely', async () => {
-    expect((await timesOf(['15/03/24', '16/03/24']))[0]).toBe('2024-03-15T00:00:00.000Z');
-    await expectRefusal(timesOf(['24/03/15', '24/03/16']), 'AMBIGUOUS_TIME', 'yy/MM/dd');
+describe('a time that can be read in two ways is asked about', () => {
+  it.each([
+    [
+      ['15/03/24', '16/03/24'],
+      { 'dd/MM/yy': '2024-03-15T00:00:00.000Z', 'yy/MM/dd': '2015-03-24T00:00:00.000Z' },
+    ],
+    [['5/13/65'], { 'MM/dd/yy': '2065-05-13T00:00:00.000Z' }],
+    [['45316,604166667'], { excel: '2024-01-25T14:30:00.000Z', 'epoch-s': '1970-01-01T12:35:16.604166667Z' }],
+    [['12'], { 'epoch-s': '1970-01-01T00:00:12.000Z', 'epoch-ms': '1970-01-01T00:00:00.012Z' }],
+  ])('%s', async (values, answers) => {
+    await expectRefusal(timesOf(values), 'AMBIGUOUS_TIME', '--time-format', Object.keys(answers));
+    for (const [timeFormat, time] of Object.entries(answers))
+      expect((await timesOf(values, { timeFormat }))[0]).toBe(time);
+  });
+
+  it('but not a unit that changes within the column', async () => {
+    expect(new Set(await timesOf(['1706193005000', '1706193005000', '1706193005'])).size).toBe(1);
+    await expectRefusal(timesOf(['1706193005', '1706193005', '0']), 'BAD_ROW', 'line 4');
   });
 });
 

@@ -15,7 +15,7 @@ export function workbook(sheets: Record<string, Cell[][]>, countsFrom1904 = fals
     return cell && `<c r="${reference}" t="s"><v>${strings.push(cell) - 1}</v></c>`;
   };
   const rowXml = (cells: Cell[], row: number): string =>
-    `<row r="${row + 1}">${cells.map((cell, column) => cellXml(cell, `${'ABCDEFGH'[column]}${row + 1}`)).join('')}</row>`;
+    `<row r="${row + 1}">${cells.map((cell, column) => cellXml(cell, `${'ABCDEFGHI'[column]}${row + 1}`)).join('')}</row>`;
   const link = (id: string, type: string) => `<Relationship Id="${id}" Type="x/${type}" Target="${id}.xml"/>`;
   const names = Object.keys(sheets);
   const parts = Object.entries(sheets).map(([name, rows]) => [

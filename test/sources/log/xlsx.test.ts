@@ -50,7 +50,16 @@ describe('a workbook', () => {
   });
 
   it('refuses other and damaged archives', async () => {
-    await expectRefusal(readLog(zip([['log.csv', 'a,b']])), 'BAD_FILE', 'no xlsx workbook');
+    await expectRefusal(
+      readLog(
+        zip([
+          ['a.csv', 'a,b'],
+          ['b.csv', 'a,b'],
+        ]),
+      ),
+      'BAD_FILE',
+      'no xlsx workbook',
+    );
     await expectRefusal(readLog(workbook({ Log: TABLE }).subarray(0, -50)), 'BAD_ROW', 'cut short');
   });
 });

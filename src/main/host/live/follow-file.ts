@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { WakelineError } from '../../../shared/errors';
+import { hasCode, WakelineError } from '../../../shared/errors';
 import { asBuffer } from '../../engine/store/batch';
 import { findCsvHeader, SEPARATORS } from '../../sources/files/csv-cutter';
-import { Recoder } from '../../sources/files/encoding';
-import { toText } from '../../sources/files/text';
+import { decoderFor } from '../../sources/files/encoding';
+import { Recoder } from '../../sources/files/recoder';
 import {
   GrowingFile,
   MAX_LINE_BYTES,
@@ -19,10 +19,11 @@ const POLL_MS = 200;
 const SAMPLE_BYTES = 256 * 1024;
 
 /** What the start of a file shows, as it would to an import. */
-function hintsOf(
+async function hintsOf(
   name: string,
   { bytes }: FileRead['records'],
-): Pick<Piece<FilePlace>, 'header' | 'encoding'> {
+  encoding: string | undefined,
+): Promise<Pick<Piece<FilePlace>, 'header' | 'encoding'>> {
   const sample = asBuffer(bytes).subarray(0, SAMPLE_BYTES);
   if (sample.subarray(0, 64).includes(0))
     throw new WakelineError(
@@ -30,10 +31,16 @@ function hintsOf(
       `${name} is not CSV or JSON Lines in UTF-8 or an 8-bit encoding. Import it instead.`,
     );
   const recoder = new Recoder({ name }, '', false);
-  recoder.settle(sample);
-  const text = toText(recoder.legacy ? recoder.toUtf8(sample, 1) : sample);
+  const utf8 = await (encoding
+    ? Buffer.from(new TextDecoder(decoderFor(encoding).encoding).decode(sample, { stream: true }))
+    : recoder.toUtf8(bytes, 1).catch((error: unknown) => {
+        // Among lines of UTF-8, the others are set aside.
+        if (hasCode(error, 'BAD_FILE')) return sample;
+        throw error;
+      }));
+  const start = asBuffer(utf8).subarray(0, SAMPLE_BYTES);
   return {
-    header: /^\s*[{[]/.test(text) ? undefined : findCsvHeader(text),
+    header: /^\s*[{[]/.test(start.toString()) ? undefined : findCsvHeader(start),
     encoding: recoder.legacy?.encoding,
   };
 }
@@ -62,7 +69,8 @@ async function readOn(
     const { reading } = stream;
     const read = await file.read(reading ? (reading.csv?.separator ?? '') : SEPARATORS.join(''));
     if (read) {
-      const hints = !reading && read.from.offset === 0 && hintsOf(name, read.records);
+      const hints =
+        !reading && read.from.offset === 0 && (await hintsOf(name, read.records, settings.encoding));
       await stream.push({ ...toPiece(name, read), ...hints });
     } else {
       await stream.caughtUp();

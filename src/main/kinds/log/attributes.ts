@@ -3,29 +3,13 @@
 import type { AttributeType, LogEvent } from '../../../shared/log';
 import type { LogState } from '../../engine/query/record';
 import type { AttributeColumn } from './log-rows';
+import { defiesRanges, readNumber, readWithDecimalComma, readWithDecimalPoint, toNumeric } from './numbers';
 
 /** Ways to write "no value" in a column of numbers, booleans or times. In text they are values. */
-const NO_VALUE = /^(NA|#?N\/A|NaN|null|None)$/i;
-/** No leading zero, which makes `007` an id. */
-const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
+const NO_VALUE = /^\s*(NA|#?N\/A|n\.a\.|<NA>|NaN|NaT|null|None|\\N|[-–—]|#NV|#[A-Z/0]{3,6}[!?])?\s*$/i;
 const BOOLEAN = /^(true|false)$/i;
 /** With an offset, so that it is one instant in every zone. */
 const TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)$/;
-
-/** Such as `12E3`. Programs write a point or a sign in a number with an exponent. */
-const CODE = /^\d+e\d+$/i;
-const DIGITS_OF_A_DOUBLE = 17;
-
-/** Undefined unless a double holds it: a long number is an id. */
-function readNumber(text: string): number | undefined {
-  if (!NUMBER.test(text)) return undefined;
-  const value = Number(text);
-  if (!/[.e]/i.test(text)) return Number.isSafeInteger(value) ? value : undefined;
-  const isLong =
-    text.length > DIGITS_OF_A_DOUBLE &&
-    text.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '').length > DIGITS_OF_A_DOUBLE;
-  return Number.isFinite(value) && !isLong && !CODE.test(text) ? value : undefined;
-}
 
 /** In milliseconds. */
 export function readTime(text: string): number | undefined {
@@ -33,8 +17,13 @@ export function readTime(text: string): number | undefined {
   return Number.isNaN(value) ? undefined : value;
 }
 
-const DECIMAL_COMMA = /^-?(\d+|[1-9]\d{0,2}([.\s]\d{3})+)(,\d+)?$/;
-const THOUSANDS_COMMA = /^-?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/;
+// Stored beside the readings that fit all values of a column, these say what some value is like.
+/** It has a point or a comma that the two spellings of numbers read differently, as 1.234 does. */
+export const MARKED = 'marked';
+/** So, and nothing speaks for the point. */
+export const CONTESTED = 'contested';
+const UNORDERED = 'unordered';
+const TRAITS = [MARKED, CONTESTED, UNORDERED];
 
 /** One way to read all values of a column. */
 export interface Reading {
@@ -42,20 +31,15 @@ export interface Reading {
   read: (text: string) => LogEvent['attributes'][string] | undefined;
   /** Text that is numbers, but in either of two spellings. */
   isAmbiguous?: boolean;
+  /** Text among which are amounts or dates that a range cannot order. */
+  isUnordered?: boolean;
 }
 
 /** The names are stored, as the readings that fit every value so far. */
 const READINGS: Record<string, Reading> = {
   number: { type: 'number', read: readNumber },
-  'decimal comma': {
-    type: 'number',
-    read: (text) =>
-      DECIMAL_COMMA.test(text) ? readNumber(text.replace(/[.\s]/g, '').replace(',', '.')) : undefined,
-  },
-  'thousands comma': {
-    type: 'number',
-    read: (text) => (THOUSANDS_COMMA.test(text) ? readNumber(text.replaceAll(',', '')) : undefined),
-  },
+  'decimal comma': { type: 'number', read: readWithDecimalComma },
+  'thousands comma': { type: 'number', read: readWithDecimalPoint },
   boolean: {
     type: 'boolean',
     read: (text) => (BOOLEAN.test(text) ? text.toLowerCase() === 'true' : undefined),
@@ -73,12 +57,6 @@ export function nameOfReading(reading: Reading): string {
   return Object.keys(READINGS).find((name) => READINGS[name] === reading) ?? 'text';
 }
 
-/** A number as a query spells it. A whole one of any length stays exact. */
-export function toNumeric(text: string): number | bigint | undefined {
-  if (/^-?\d+$/.test(text)) return BigInt(text);
-  return /^-?\d*\.?\d+(e[+-]?\d+)?$/i.test(text) ? Number(text) : undefined;
-}
-
 const measureBy =
   (read: (text: string) => unknown) =>
   (text: string): number | undefined => {
@@ -94,26 +72,41 @@ export const MEASURES = {
   time: readTime,
 };
 
-export function readingsOf({ values, isText }: AttributeColumn): string[] {
-  if (isText) return [];
-  const telling = values.filter((value) => !NO_VALUE.test(value));
-  return Object.keys(READINGS).filter((name) =>
-    telling.every((value) => READINGS[name].read(value) !== undefined),
-  );
+export function readingsOf({ values, isText, doubtsPoint }: AttributeColumn): string[] {
+  const fits = ({ read }: Reading): boolean =>
+    values.every((text) => read(text) !== undefined || NO_VALUE.test(text));
+  const found = isText ? [] : Object.keys(READINGS).filter((name) => fits(READINGS[name]));
+  if (fitsBothMarks(found) && values.some((text) => /\d[.,]\d/.test(text))) {
+    found.push(MARKED);
+    if (doubtsPoint || !found.includes('number')) found.push(CONTESTED);
+  }
+  if (!found.includes('number') && values.some(defiesRanges)) found.push(UNORDERED);
+  return found;
 }
 
-export function chooseReading(fitting: string[]): Reading {
-  // Everything fits a column that has no values, and both commas fit one of values such as 1,234.
-  const isAmbiguous = fitting[0] === 'decimal comma' && fitting[1] === 'thousands comma';
+export function fitsBothMarks(found: string[]): boolean {
+  return found.includes('decimal comma') && found.includes('thousands comma');
+}
+
+export function chooseReading(found: string[]): Reading {
+  const fitting = found.filter((name) => name in READINGS);
+  const isAmbiguous = found.includes(CONTESTED) && fitsBothMarks(fitting);
+  // Everything fits a column that has no values.
   const isText = fitting.length === 0 || fitting.length === Object.keys(READINGS).length || isAmbiguous;
-  return isText ? { type: 'text', read: String, isAmbiguous } : READINGS[fitting[0]];
+  if (!isText) return READINGS[fitting[0]];
+  return { type: 'text', read: String, isAmbiguous, isUnordered: found.includes(UNORDERED) };
 }
 
-/** In order of first appearance, each with the readings that fit it everywhere. */
+/** In order of first appearance, each with the readings that fit it everywhere and the traits that it has anywhere. */
 export function uniteAttributes(attributes: LogState['attributes']): LogState['attributes'] {
   const united = new Map<string, string[]>();
-  for (const [name, fitting] of attributes) {
-    united.set(name, united.get(name)?.filter((reading) => fitting.includes(reading)) ?? fitting);
+  for (const [name, found] of attributes) {
+    const before = united.get(name) ?? found;
+    const readings = before.filter((each) => each in READINGS && found.includes(each));
+    united.set(name, [
+      ...readings,
+      ...TRAITS.filter((each) => before.includes(each) || found.includes(each)),
+    ]);
   }
   return [...united];
 }

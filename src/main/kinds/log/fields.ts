@@ -6,7 +6,8 @@ import { inSeconds, intervalOf, timeReader } from '../../engine/query/intervals'
 import { anyOf, type Clue, type Predicate } from '../../engine/query/predicate';
 import type { ColumnRef } from '../../engine/store/schema';
 import { textListing, type Listing } from '../listing';
-import { nameOfReading, readTime, toNumeric, type Reading } from './attributes';
+import { nameOfReading, readTime, type Reading } from './attributes';
+import { toNumeric } from './numbers';
 
 type RangeTerm = Extract<Term, { op: 'range' }>;
 
@@ -41,6 +42,8 @@ function within<T extends string | number | bigint>(
 const isNumeric = ({ from, to }: RangeTerm): boolean =>
   [from, to].every((bound) => !bound || toNumeric(bound.value) !== undefined);
 
+const isDated = ({ from, to }: RangeTerm): boolean => /^\d{4}-\d\d-/.test((from ?? to)?.value ?? '');
+
 /** A range between numbers compares the values that are numbers; any other goes by the order of characters. */
 export function textField(ref: ColumnRef, foldsCase = false): Field {
   const fold = (text: string): string => (foldsCase ? text.toLowerCase() : text);
@@ -66,12 +69,17 @@ export function textField(ref: ColumnRef, foldsCase = false): Field {
 }
 
 export function attributeField(ref: ColumnRef, reading: Reading, zone: string): Field {
-  const { type, read, isAmbiguous } = reading;
+  const { type, read, isAmbiguous, isUnordered } = reading;
   const measure = nameOfReading(reading);
   return (term) => {
     if (isAmbiguous && term.op === 'range') {
       throw badQuery(
-        `"${term.field}" has values such as 1,234, whose comma may mark thousands or decimals. Save it with a decimal point.`,
+        `"${term.field}" has values such as 1,234, whose mark may be for thousands or decimals. Import it with the decimal mark (--decimal).`,
+      );
+    }
+    if (isUnordered && term.op === 'range' && (isNumeric(term) || isDated(term))) {
+      throw badQuery(
+        `"${term.field}" is text, with values such as $1,200 or 25.01.2024 that a range cannot order. Save it as plain numbers or ISO dates.`,
       );
     }
     if (type === 'text') return textField(ref)(term);

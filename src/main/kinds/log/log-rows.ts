@@ -11,6 +11,8 @@ export interface TextColumn {
 export interface AttributeColumn extends TextColumn {
   /** The file itself says that these are strings, whatever they look like. */
   isText?: boolean;
+  /** The file may be from where 1.234 is over a thousand, as CSV that avoids commas often is. */
+  doubtsPoint?: boolean;
 }
 
 /** Events as a source gives them, in input order. Every row has a case, an activity and a time. */

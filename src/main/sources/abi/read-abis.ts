@@ -1,8 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { parse, relative } from 'node:path';
-import { text as readText } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { areAbis, HEAD_BYTES, mayHoldAbi, startsAsAbi, type FileHead } from '../../../shared/abi-files';
+import { markedEncoding } from '../../../shared/encodings';
 import { reasonOf, WakelineError } from '../../../shared/errors';
 import type { Request } from '../../../shared/requests';
 import { listInputs, type Input } from '../files/inputs';
@@ -13,6 +14,8 @@ const LIBRARY = /^(lib|node_modules|npm|dependencies|test|script|hardhat)\/|^@/;
 
 type Paths = Request<'areAbis'>['paths'];
 
+const unicodeText = (bytes: Buffer): string => new TextDecoder(markedEncoding(bytes)).decode(bytes);
+
 /** With each file of a folder named from that folder on, since what lies above it says nothing about it. */
 async function listFiles(paths: Paths): Promise<(Input & FileHead)[]> {
   const files: (Input & FileHead)[] = [];
@@ -20,7 +23,11 @@ async function listFiles(paths: Paths): Promise<(Input & FileHead)[]> {
     const root = typeof given === 'string' ? given : given.path;
     for (const input of await listInputs([given])) {
       const name = input.path === root ? input.name : relative(root, input.path);
-      files.push({ ...input, name, head: () => readText(createReadStream(input.path, { end: HEAD_BYTES })) });
+      files.push({
+        ...input,
+        name,
+        head: () => buffer(createReadStream(input.path, { end: HEAD_BYTES })).then(unicodeText),
+      });
     }
   }
   return files;
@@ -42,7 +49,7 @@ function nameOf(path: string, name: string): string {
 async function readOne({ path, name, size }: Input): Promise<ParsedAbi[]> {
   try {
     if (size > MOST_FILE_BYTES) throw new Error('An ABI file has at most 64 MiB.');
-    const parsed = parseAbis(await readFile(path, 'utf8'));
+    const parsed = parseAbis(unicodeText(await readFile(path)));
     return parsed.map((abi) => ({ ...abi, name: abi.name ?? nameOf(path, name) }));
   } catch (error) {
     throw new WakelineError('BAD_FILE', `${name}: ${reasonOf(error)}`);

@@ -4,6 +4,7 @@ import { BadRow, type Report } from '../files/report';
 import { toSeconds } from './times';
 import {
   ADDRESS_BYTES,
+  asWhole,
   HASH_BYTES,
   isAbsent,
   isEmptyBytes,
@@ -70,10 +71,10 @@ export class Cells {
   }
 
   /** An optional number, or NaN. */
-  number(cell: number, type: 'time' | keyof typeof NUMBER_READERS): number {
-    const value = this.values[cell];
+  number(cell: number, type: 'time' | keyof typeof NUMBER_READERS, value = this.values[cell]): number {
     if (isAbsent(value)) return NaN;
-    const number = type === 'time' ? toSeconds(value) : NUMBER_READERS[type](value);
+    const number =
+      type === 'time' ? (this.layout.readTime ?? toSeconds)(value, this.line) : NUMBER_READERS[type](value);
     if (Number.isNaN(number)) this.noteMalformed(cell, type);
     return number;
   }
@@ -86,9 +87,10 @@ export class Cells {
         this.noteMalformed(cell, type);
     } else if (type === 'bytes' || type === 'amount') {
       const put = type === 'bytes' ? putBytes : putAmount;
-      if (!put(table.bytes[column], row, value)) this.noteMalformed(cell, type);
+      if (!put(table.bytes[column], row, type === 'amount' ? asWhole(column, value) : value))
+        this.noteMalformed(cell, type);
     } else {
-      table.numbers[column].set(row, this.number(cell, type));
+      table.numbers[column].set(row, this.number(cell, type, asWhole(column, value)));
     }
   }
 

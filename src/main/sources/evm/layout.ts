@@ -21,6 +21,8 @@ export interface Layout {
   blockNumber: number;
   blockHash: number;
   time: number;
+  /** Where times may have more spellings than programs write. */
+  readTime?: (value: unknown, line: number) => number;
   transactionIndex: number;
   transactionHash: number;
   logIndex: number;
@@ -99,9 +101,9 @@ export function findLayout(kind: RowKind, names: readonly string[]): Layout {
     return { column, type, cell: find(...wanted.flatMap((name) => suffixes.map((end) => name + end))) };
   });
   const fields = {
-    blockNumber: find('blocknumber', ...own('block', 'number'), 'blockheight', 'block'),
+    blockNumber: find('blocknumber', ...own('block', 'number'), 'blockheight', 'blockno', 'block'),
     blockHash: find('blockhash', ...own('block', 'hash')),
-    time: find('blocktimestamp', 'blocktime', 'timestamp', 'time'),
+    time: find('blocktimestamp', 'blocktime', 'timestamp', 'unixtimestamp', 'time'),
     transactionIndex: find('transactionindex', 'txindex', ...own('transaction', 'index')),
     transactionHash: find('transactionhash', 'txhash', ...own('transaction', 'hash')),
     logIndex: inLog('logindex', 'index'),

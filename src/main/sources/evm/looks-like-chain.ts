@@ -1,4 +1,4 @@
-import { readChunks, sniff, type ChunkOptions } from '../files/chunks';
+import { readChunks, sniff, type SniffOptions } from '../files/chunks';
 import type { Input } from '../files/inputs';
 import { plainName, recordKind } from './record-kind';
 
@@ -10,10 +10,7 @@ const REPLY_KEYS = ['jsonrpc', 'id', 'result', 'error', 'code', 'status', 'messa
 const LOG_MARKS = ['caseconceptname', 'caseid', 'case'];
 
 /** Whether a file starts like chain data, raw or decoded, going by the names of its fields. */
-export async function looksLikeChain(
-  input: Input,
-  scope: Pick<ChunkOptions, 'scratch' | 'signal'>,
-): Promise<boolean> {
+export async function looksLikeChain(input: Input, scope: SniffOptions): Promise<boolean> {
   const file = await sniff(input, scope);
   if (file.format === 'json') {
     const keys = [
@@ -21,9 +18,9 @@ export async function looksLikeChain(
     ];
     return keys.includes('jsonrpc') || keys.every((key) => REPLY_KEYS.includes(key)) || hasChainNames(keys);
   }
-  if (!['csv', 'parquet', 'arrow'].includes(file.format)) return false;
+  if (file.format === 'xes') return false;
   for await (const { chunk } of readChunks(input, { ...scope, chunkBytes: SAMPLE_BYTES })) {
-    if (chunk.format === 'csv') return hasChainNames(chunk.header);
+    if (chunk.format === 'csv' || chunk.format === 'xlsx') return hasChainNames(chunk.header);
     if (chunk.format === 'arrow')
       return hasChainNames((await import('../files/arrow-rows')).arrowHeader(chunk));
     if (chunk.format === 'parquet')

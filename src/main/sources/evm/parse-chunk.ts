@@ -1,4 +1,5 @@
 import { errorAt, type Chunk, type CsvPiece, type JsonPiece, type Piece, type RowSink } from '../files/chunk';
+import { isDecoration, refuseOtherHeader } from '../files/header';
 import { readJsonValues } from '../files/json-values';
 import { RegularCsv } from '../files/regular-csv';
 import { firstPattern, RegularJson } from '../files/regular-json';
@@ -10,10 +11,14 @@ import { recordKind } from './record-kind';
 import { Report } from '../files/report';
 import { RowWriter } from './row-writer';
 import { notRawData } from './skipped';
+import { spelledTimes } from './spelled-times';
+import { toCount } from './values';
 
 export interface ParseOptions {
   /** The emitter of logs that name none. */
   address?: string;
+  /** For the times of a table that are not seconds or year first. */
+  timeFormat?: string;
   skipBadRows: boolean;
 }
 
@@ -23,7 +28,10 @@ export async function parseChunk(chunk: Chunk, options: ParseOptions): Promise<P
   if (chunk.format === 'json') {
     parseJson(chunk, writer);
   } else if (chunk.format === 'csv') {
-    await parseCsv(chunk, tableLayout(chunk, chunk.header, chunk.headerLine), writer);
+    await parseCsv(chunk, savedLayout(chunk, chunk.header, chunk.headerLine, options), writer);
+  } else if (chunk.format === 'xlsx') {
+    const sink = savedSink(savedLayout(chunk, chunk.header, 1, options), writer);
+    for (const { cells, line } of chunk.rows) sink.row(cells, line);
   } else if (chunk.format === 'parquet') {
     const { parquetHeader, readParquetRows } = await import('../files/parquet-rows');
     const layout = tableLayout(chunk, parquetHeader(chunk), 1);
@@ -34,7 +42,7 @@ export async function parseChunk(chunk: Chunk, options: ParseOptions): Promise<P
     readArrowRows(chunk, layout.used, tableSink(layout, writer));
   } else {
     const fix =
-      'Chain data is read from JSON, CSV, Parquet and Arrow. Import an event log as a dataset of its own.';
+      'Chain data is read from JSON, CSV, xlsx, Parquet and Arrow. Import an event log as a dataset of its own.';
     throw errorAt('BAD_FILE', chunk, 1, `the file is ${chunk.format}. ${fix}`);
   }
   return writer.finish();
@@ -45,7 +53,7 @@ async function parseCsv(piece: Piece<CsvPiece>, layout: Layout, writer: RowWrite
   const rest = layout.kind === 'log' ? new RegularCsv(piece, logCellTypes(layout)).read(sink) : piece;
   if (rest.bytes.length === 0) return;
   const { readCsvRows } = await import('../files/csv-rows');
-  readCsvRows({ ...piece, ...rest }, sink);
+  readCsvRows({ ...piece, ...rest }, savedSink(layout, writer));
 }
 
 function parseJson(piece: Piece<JsonPiece>, writer: RowWriter): void {
@@ -111,5 +119,25 @@ function tableSink(layout: Layout, writer: RowWriter): RowSink {
   return {
     row: (cells, line) => void writer.write(layout, cells, line),
     broken: (cause, line) => writer.report.reject(cause, line),
+  };
+}
+
+/** Of a table that may have been through a spreadsheet. */
+function savedLayout(chunk: Chunk, names: string[], line: number, { timeFormat }: ParseOptions): Layout {
+  const layout = tableLayout(chunk, names, line);
+  return { ...layout, readTime: spelledTimes(chunk, names[layout.time], timeFormat) };
+}
+
+function savedSink(layout: Layout, writer: RowWriter): RowSink<string> {
+  const sink = tableSink(layout, writer);
+  return {
+    ...sink,
+    row(cells, line) {
+      if (Number.isNaN(toCount(cells[layout.blockNumber]))) {
+        if (isDecoration(cells)) return;
+        refuseOtherHeader(cells, layout.names, writer.report.place, line);
+      }
+      sink.row(cells, line);
+    },
   };
 }

@@ -3,6 +3,8 @@ import { toCount } from './values';
 // As seconds this is the year 5138, and as milliseconds 1973, so the size of a number tells its unit.
 const MAX_SECONDS = 1e11;
 
+const NANOSECONDS = /^\d{19}$/;
+
 const YEAR_FIRST =
   /^(\d{4})[-/](\d\d)[-/](\d\d)[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:Z|UTC|GMT)? ?(?:([+-]\d\d):?(\d\d)?)?$/i;
 
@@ -18,8 +20,10 @@ export function toSeconds(value: unknown): number {
 function fromNumberOrText(value: unknown): number {
   const match = typeof value === 'string' ? YEAR_FIRST.exec(withYearFirst(value.trim())) : null;
   if (!match) {
-    const count = typeof value === 'number' ? value : toCount(value);
-    return count < MAX_SECONDS ? count : count / 1000;
+    let count = typeof value === 'number' ? value : toCount(value);
+    if (typeof value === 'string' && NANOSECONDS.test(value)) count = Number(value.slice(0, -9));
+    for (let unit = 0; unit < 3 && count >= MAX_SECONDS; unit++) count /= 1000;
+    return count;
   }
   const [, year, month, day, hour, minute, second = '00', zoneHours = '+00', zoneMinutes = '00'] = match;
   const date = `${year}-${month}-${day}`;

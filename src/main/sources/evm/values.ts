@@ -14,15 +14,16 @@ export function isAbsent(value: unknown): boolean {
   return value.length <= LONGEST_NULL_WORD && value.charCodeAt(0) !== 0x30 && NULL_WORD.test(value);
 }
 
-/** Where the digits start: after `0x`, `0X` or PostgreSQL's `\x`. */
+/** Where the digits start: after `0x`, `0X` or PostgreSQL's `\x`, whose backslash COPY doubles. */
 function hexStart(text: string): number {
   const first = text.charCodeAt(0);
-  return (text.charCodeAt(1) | 0x20) === 0x78 && (first === 0x30 || first === 0x5c) ? 2 : 0;
+  if ((text.charCodeAt(1) | 0x20) === 0x78) return first === 0x30 || first === 0x5c ? 2 : 0;
+  return first === 0x5c && text.startsWith('\\x', 1) ? 3 : 0;
 }
 
 /** Some exporters write no bytes where they mean no hash or address. */
 export function isEmptyBytes(value: unknown): boolean {
-  if (typeof value === 'string') return value.length === 2 && hexStart(value) === 2;
+  if (typeof value === 'string') return value.length > 0 && hexStart(value) === value.length;
   return value instanceof Uint8Array && value.length === 0;
 }
 
@@ -54,15 +55,38 @@ export function toCount(value: unknown): number {
   else if (typeof value === 'bigint') count = Number(value);
   else if (typeof value === 'string') {
     count = shortNumber(value);
-    if (Number.isNaN(count)) count = Number(isExactFloat(value) ? value : (toBigInt(value) ?? NaN));
+    if (Number.isNaN(count)) count = longNumber(value);
   }
   return Number.isSafeInteger(count) && count >= 0 ? count : NaN;
 }
 
+/** Thousands, with one mark throughout. */
+const GROUPED = /^[1-9]\d{0,2}([.,\s'’_])\d{3}(?:\1\d{3})*$/;
+/** 21.000 is 21 with decimals, or 21,000. */
+const THOUSAND_OR_ONE = /^[1-9]\d{0,2}[.,]000$/;
+
 /** Data frames write `12.0` or `1.8937547E7` once a column has a null. In `1.89E+07` digits are lost. */
-function isExactFloat(text: string): boolean {
-  const match = /^\s*\d+\.(\d+)(?:e\+?(\d+))?\s*$/i.exec(text);
-  return match !== null && match[1].length >= Number(match[2] ?? 0);
+function longNumber(given: string): number {
+  const text = given.trim();
+  if (THOUSAND_OR_ONE.test(text)) return NaN;
+  if (GROUPED.test(text)) return Number(text.replace(/\D/g, ''));
+  const match = /^\d+[.,](\d+)(?:e\+?(\d+))?$/i.exec(text);
+  const isExact = match !== null && match[1].length >= Number(match[2] ?? 0);
+  return Number(isExact ? text.replace(',', '.') : (toBigInt(text) ?? NaN));
+}
+
+const GAS = ['gas', 'gasLimit', 'gasUsed', 'cumulativeGasUsed'];
+const COUNTED = [...GAS, 'nonce'];
+/** No one writes so many ether or gwei with a fraction of zero. */
+const LEAST_PLAIN_WEI = 1e7;
+
+/** `47.0` and `1,234` are whole numbers in a column that counts, but in one of wei they may be ether. */
+export function asWhole(column: string, value: unknown): unknown {
+  if (typeof value !== 'string' || hexStart(value) > 0 || !/[.,]/.test(value)) return value;
+  // Nothing takes less than a thousand gas.
+  if (GAS.includes(column) && THOUSAND_OR_ONE.test(value)) return Number(value.replace(/\D/, ''));
+  const count = toCount(value);
+  return count >= (COUNTED.includes(column) ? 0 : LEAST_PLAIN_WEI) ? count : value;
 }
 
 /** The usual case, without a regular expression: a few decimal or hex digits. */
@@ -88,7 +112,8 @@ function toBigInt(value: unknown): bigint | null {
   if (typeof value !== 'string') return null;
   const text = value.trim();
   if (/^\d+$/.test(text)) return BigInt(text);
-  if (/^[0\\]x[\da-f]*$/i.test(text)) return BigInt(`0x0${text.slice(2)}`);
+  if (/^(0|\\\\?)x[\da-f]*$/i.test(text)) return BigInt(`0x0${text.slice(hexStart(text))}`);
+  if (GROUPED.test(text) && !/^\d+[.,]\d+$/.test(text)) return BigInt(text.replace(/\D/g, ''));
   return /^0+(\.0*)?(e[+-]?\d+)?$/i.test(text) ? 0n : null;
 }
 

@@ -2,8 +2,9 @@ import { open, type FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { checkRatio } from '../../../shared/limits';
+import type { ZippedFile } from './zipped-file';
 
-/** The content of a file, unpacked if it is gzipped. */
+/** The content of a file, unpacked if it is gzipped or the only file in a zip archive. */
 export interface ByteSource {
   readonly isPacked: boolean;
   /** On-disk bytes consumed so far. */
@@ -14,13 +15,19 @@ export interface ByteSource {
 }
 
 const GZIP_MAGIC = 0x1f8b;
+const ZIP_MAGIC = 0x504b0304;
 const GZIP_STEP_BYTES = 256 * 1024;
 
 export async function openSource(path: string): Promise<ByteSource> {
   const file = await open(path);
   try {
-    const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0);
-    return buffer.readUint16BE() === GZIP_MAGIC ? gzipSource(file) : plainSource(file);
+    const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0);
+    if (buffer.readUint16BE() === GZIP_MAGIC) return gzipSource(file);
+    const zipped =
+      buffer.readUint32BE() === ZIP_MAGIC && (await (await import('./zipped-file')).openZipped(path));
+    if (!zipped) return plainSource(file);
+    await file.close();
+    return zipSource(zipped);
   } catch (error) {
     await file.close();
     throw error;
@@ -61,6 +68,17 @@ function gzipSource(file: FileHandle): ByteSource {
       gunzip.destroy();
       await file.close();
     },
+  };
+}
+
+function zipSource(zipped: ZippedFile): ByteSource {
+  return {
+    isPacked: true,
+    get bytesRead() {
+      return zipped.bytesRead;
+    },
+    read: readerOf(zipped.pieces()),
+    close: async () => zipped.close(),
   };
 }
 

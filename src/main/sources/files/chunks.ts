@@ -1,13 +1,16 @@
+import { isAscii, isUtf8 } from 'node:buffer';
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { markedEncoding } from '../../../shared/encodings';
 import { openSource, type ByteSource } from './byte-source';
 import { ByteWindow, CR, LF } from './byte-window';
 import { errorAt, type Chunk, type Piece, type SharedPiece } from './chunk';
-import { asUtf8, Recoder, statedEncoding, UTF8 } from './encoding';
+import { asUtf8, decoderFor, UTF8 } from './encoding';
 import type { Input } from './inputs';
 import { cutJson } from './json-cutter';
 import { REPLY_KEYS, type WrapperKeys } from './json-scan';
+import { Recoder } from './recoder';
 import { cutXes } from './xes-cutter';
 
 export type { Chunk };
@@ -23,12 +26,15 @@ export interface ChunkOptions {
   wrappers?: WrapperKeys;
 }
 
+/** What it takes to look into a file. */
+export type SniffOptions = Pick<ChunkOptions, 'scratch' | 'signal' | 'encoding' | 'sheet'>;
+
 export interface ReadChunk {
   chunk: Chunk;
   transfer: ArrayBuffer[];
   /** On-disk bytes of the input so far. */
   bytesRead: number;
-  /** Of text, as far as it is read. If it was assumed, `word` is the first that depends on it. */
+  /** Of text, as far as it is read. If it was detected, `word` is some text that depends on it. */
   text?: { encoding: string; word?: string };
 }
 
@@ -38,6 +44,8 @@ export type OpenFile =
   | { format: 'json' | 'xes' | 'csv'; sample: Buffer; encoding?: string };
 
 const SAMPLE_BYTES = 256 * 1024;
+const MAGIC_BYTES = 8;
+const SINGLE_BYTE = /^(windows|iso-8859|koi8|macintosh)/;
 const COPY_BYTES = 2 ** 20;
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 const PREAMBLE = /^\s*(?:(?:\/\/|#|```).*\s+)+/;
@@ -74,12 +82,16 @@ export async function* readChunks(input: Input, options: ChunkOptions): AsyncGen
     const recoder = new Recoder(input, sample.toString('latin1', 0, 200), encoding !== undefined);
     const pieces =
       format === 'csv'
-        ? (await import('./csv-cutter')).cutCsv(window, chunkBytes, recoder.toUtf8(wholeLines(sample), 1))
+        ? (await import('./csv-cutter')).cutCsv(
+            window,
+            chunkBytes,
+            await recoder.toUtf8(wholeLines(sample), 1),
+          )
         : format === 'xes'
           ? cutXes(window, chunkBytes, sample.toString('latin1'))
           : cutJson(window, chunkBytes, wrappers);
     for await (const piece of pieces) {
-      piece.bytes = recoder.toUtf8(piece.bytes, piece.line);
+      piece.bytes = await recoder.toUtf8(piece.bytes, piece.line);
       yield { ...toRead(piece, source.bytesRead), text: recoder.legacy ?? { encoding: encoding ?? UTF8 } };
     }
   } finally {
@@ -87,18 +99,19 @@ export async function* readChunks(input: Input, options: ChunkOptions): AsyncGen
   }
 }
 
-export async function sniff(
-  input: Input,
-  options: Pick<ChunkOptions, 'signal' | 'encoding'>,
-): Promise<OpenFile> {
-  const start = await withSource(input, UTF8, async (source) => {
-    const { bytes } = await new ByteWindow(source, input, options.signal).peek(8);
-    return bytes.toString('latin1');
-  });
-  const binary = MAGIC.find(([, magic]) => start.startsWith(magic));
+export async function sniff(input: Input, options: SniffOptions): Promise<OpenFile> {
+  const { bytes: start } = await withSource(input, UTF8, (source) =>
+    new ByteWindow(source, input, options.signal).peek(options.encoding ? SAMPLE_BYTES : MAGIC_BYTES),
+  );
+  const binary = MAGIC.find(([, magic]) => start.toString('latin1', 0, magic.length) === magic);
   if (binary) return { format: binary[0] };
 
-  const encoding = statedEncoding(start, options.encoding);
+  const encoding = markedEncoding(start) ?? (options.encoding && decoderFor(options.encoding).encoding);
+  // Any bytes fit these encodings, and the option also holds for the other files of an import.
+  if (encoding && SINGLE_BYTE.test(encoding) && !isAscii(wholeLines(start)) && isUtf8(wholeLines(start))) {
+    const cause = `the file is UTF-8, which ${encoding} would garble. Import it apart, with no encoding given.`;
+    throw errorAt('BAD_REQUEST', input, 1, cause);
+  }
   const { bytes: sample, isLast } = await withSource(input, encoding, async (source) =>
     (await windowOn(source, input, options.signal)).peek(SAMPLE_BYTES),
   );
@@ -108,7 +121,7 @@ export async function sniff(
   const isJson = JSON_START.test(text);
   if (text.slice(0, isJson ? 2 : 64).includes('\0')) {
     throw refusal(
-      'the file is not text, Parquet, Arrow or xlsx. Unpack an archive other than gzip, save an .xls or ' +
+      'the file is not text, Parquet, Arrow or xlsx. Unpack an archive other than gzip or zip, save an .xls or ' +
         'protected workbook as plain .xlsx, and for UTF-16 with no byte order mark give the encoding (--encoding).',
     );
   }
@@ -144,7 +157,7 @@ async function cutBinary(
   input: Input,
   { chunkBytes, scratch, sheet, signal }: ChunkOptions,
 ): Promise<AsyncIterable<SharedPiece>> {
-  // These formats are read by position, which gzip does not allow.
+  // These formats are read by position, which gzip and zip do not allow.
   const path = await withSource(input, UTF8, async (source) => {
     if (!source.isPacked) return input.path;
     const copy = join(scratch, `${input.index}.${format}`);

@@ -1,12 +1,15 @@
 import Papa from 'papaparse';
+import { asBuffer } from '../../engine/store/batch';
 import type { ByteWindow } from './byte-window';
 import { errorAt, type CsvPiece, type Piece, type TableRow } from './chunk';
 import { findHeader, HEADER_SAMPLE_ROWS } from './header';
-import { isBlank, LineCounter, toText } from './text';
+import { isBlank, LineCounter, quotedCells, withLfRows } from './text';
 
 export type CsvHeader = Pick<CsvPiece, 'separator' | 'header' | 'headerLine' | 'isPadded'>;
 
 export const SEPARATORS = [',', ';', '\t', '|'];
+/** Excel's way to state it. */
+const SEPARATOR_LINE = /^\uFEFF?"?sep=([^\r\n"\P{ASCII}])"?[\r\n]/u;
 
 /** Cuts CSV at line ends outside quotes. `sample` is the start of the file. */
 export async function* cutCsv(
@@ -14,13 +17,14 @@ export async function* cutCsv(
   chunkBytes: number,
   sample: Uint8Array,
 ): AsyncGenerator<Piece<CsvPiece>> {
-  const header = findCsvHeader(toText(sample));
+  const header = findCsvHeader(sample);
   if (!header) {
     throw errorAt(
       'BAD_FILE',
       window.place,
       1,
-      'the file is text, but not JSON or XES, and has no table with a header row.',
+      'the file is text, but not JSON or XES, and has no table with a header row. ' +
+        'A first line such as sep=^ states a separator other than a comma, semicolon, tab or |.',
     );
   }
   for (let size = chunkBytes; ;) {
@@ -33,9 +37,12 @@ export async function* cutCsv(
   }
 }
 
-export function findCsvHeader(text: string): CsvHeader | undefined {
+export function findCsvHeader(start: Uint8Array | string): CsvHeader | undefined {
+  const text = typeof start === 'string' ? start : asBuffer(start).toString();
+  const stated = SEPARATOR_LINE.exec(text)?.[1];
   // Commas in the cells of a semicolon file can make wider rows, but not as many alike.
-  return SEPARATORS.flatMap((separator) => tryHeader(text, separator) ?? [])
+  return (stated ? [stated] : SEPARATORS)
+    .flatMap((separator) => tryHeader(withLfRows(text, separator), separator) ?? [])
     .sort((a, b) => b.fit - a.fit || b.header.length - a.header.length)
     .at(0);
 }
@@ -70,17 +77,7 @@ function lastRowEnd(text: string, separator: string): number {
     while (at >= 0 && text[at] !== '\n' && (text[at] !== '\r' || at === text.length - 1)) at--;
     return at + 1;
   };
-  const quoted: number[] = [];
-  for (let open = text.indexOf('"'); open >= 0; open = text.indexOf('"', open + 1)) {
-    const before = text[open - 1] ?? separator;
-    // A quote in the middle of a cell is an ordinary character.
-    if (before !== separator && before !== '\n' && before !== '\r') continue;
-    let close = text.indexOf('"', open + 1);
-    while (close >= 0 && text[close + 1] === '"') close = text.indexOf('"', close + 2);
-    if (close < 0) close = text.length;
-    quoted.push(open, close);
-    open = close;
-  }
+  const quoted = quotedCells(text, separator);
   let cut = lineEndBefore(text.length);
   for (let i = quoted.length - 2; i >= 0 && cut <= quoted[i + 1]; i -= 2) {
     if (cut > quoted[i]) cut = lineEndBefore(quoted[i]);

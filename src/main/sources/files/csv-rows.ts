@@ -1,14 +1,17 @@
 import Papa from 'papaparse';
+import { asBuffer } from '../../engine/store/batch';
 import type { CsvPiece, Piece, RowSink } from './chunk';
-import { isFiller } from './header';
-import { isBlank, LineCounter, toText } from './text';
+import { isDecoration, isFiller, unpadded } from './header';
+import { isBlank, LineCounter, withLfRows } from './text';
 
 const BAD_QUOTES = 'a quoted cell is not closed properly. Mend its quotes, or export the file again.';
+/** `="007"` is how exports keep a spreadsheet from taking text for a number. */
+const GUARDED = /^="([^"]*)"$/;
 
 /** Gives the rows below the header, less empty rows and the repeated headers of joined files. */
 export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void {
-  const { header, headerLine, separator } = piece;
-  const text = toText(piece.bytes);
+  const { headerLine, separator } = piece;
+  const text = withLfRows(asBuffer(piece.bytes).toString(), separator);
   const lines = new LineCounter(text, piece.line);
   let start = 0;
 
@@ -25,7 +28,7 @@ export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void
         const rowStart = start;
         const line = lines.lineAt(start);
         start = from + meta.cursor;
-        if (line <= headerLine || takeRow(cells, errors.length > 0, header, sink, line)) return;
+        if (line <= headerLine || takeRow(cells, errors.length > 0, piece, sink, line)) return;
         // A stray quote swallows the rows after it, and only its own line is to be skipped.
         const nextLine = text.indexOf('\n', rowStart) + 1;
         if (nextLine === 0 || nextLine >= start) return;
@@ -42,19 +45,28 @@ export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void
 export function takeRow(
   cells: string[],
   hasBadQuotes: boolean,
-  header: string[],
+  { header, isPadded }: Pick<CsvPiece, 'header' | 'isPadded'>,
   sink: RowSink<string>,
   line: number,
 ): boolean {
   if (isFiller(cells, header)) return true;
   const isWhole = !hasBadQuotes && (cells.length === header.length || hasBlankExtras(cells, header.length));
-  if (isWhole) sink.row(cells, line);
+  if (isWhole) sink.row(isPadded ? cells.map(unpadded) : withoutGuards(cells), line);
+  else if (!hasBadQuotes && isDecoration(cells)) return true;
   else sink.broken(hasBadQuotes ? BAD_QUOTES : wrongWidth(cells, header), line);
   return isWhole;
 }
 
+function withoutGuards(cells: string[]): string[] {
+  for (let at = 0; at < cells.length; at++) {
+    if (cells[at].startsWith('=')) cells[at] = GUARDED.exec(cells[at])?.[1] ?? cells[at];
+  }
+  return cells;
+}
+
 function wrongWidth(cells: string[], header: string[]): string {
-  const fix = 'Look for a row that was cut short, or a cell that needs quotes.';
+  const fix =
+    'Look for a row that was cut short or a cell that needs quotes, or skip such rows (--skip-bad-rows).';
   return `the row has ${cells.length} cells but the header has ${header.length}. ${fix}`;
 }
 

@@ -1,3 +1,4 @@
+import { stringEnd } from '../../../shared/json-shape';
 import type { JsonPiece, Piece } from './chunk';
 import { findFault, JsonDocument } from './json-document';
 import { closes, skipGap, UNFINISHED, valueEnd } from './json-scan';
@@ -33,6 +34,8 @@ export function readJsonValues(piece: Piece<JsonPiece>, sink: JsonSink): void {
     if (!document) {
       end = spareScan > 0 ? endWithin(text, start, text.length) : endByLayout(text, start, lineEnd);
       document = tryParse(text.slice(start, end), line, end > lineEnd && piece.holds !== 'outline');
+      const mended = document ? undefined : withoutNaN(text.slice(start, end));
+      if (mended) document = tryParse(mended, line, end > lineEnd && piece.holds !== 'outline');
     }
     if (document) {
       sink.document(document);
@@ -49,6 +52,24 @@ export function readJsonValues(piece: Piece<JsonPiece>, sink: JsonSink): void {
     start = skipGap(text, end);
   }
   if (piece.holds === 'unclosed' && !isBroken) sink.broken(CUT_SHORT, piece.line);
+}
+
+/** Python writes a missing number as NaN, which JSON lacks. Undefined if there is none. */
+export function withoutNaN(text: string): string | undefined {
+  if (!text.includes('NaN')) return undefined;
+  const next = /"|\bNaN\b/g;
+  let [result, done] = ['', 0];
+  for (let match; (match = next.exec(text));) {
+    if (match[0] === '"') {
+      const end = stringEnd(text, match.index);
+      if (end === UNFINISHED) break;
+      next.lastIndex = end;
+    } else {
+      result += `${text.slice(done, match.index)}null`;
+      done = next.lastIndex;
+    }
+  }
+  return done > 0 ? result + text.slice(done) : undefined;
 }
 
 function tryParse(text: string, line: number, spansLines: boolean): JsonDocument | undefined {

@@ -27,9 +27,10 @@ export async function* cutSheet(
       const message = `${name} has no sheet "${wanted}". Choose one (--sheet) of: ${sheets.join(', ')}.`;
       throw new WakelineError('BAD_FILE', message, sheets);
     }
-    for (const sheet of candidates) {
+    for (const [index, sheet] of candidates.entries()) {
       let isTable = false;
       for await (const { share, ...table } of readTable(book, sheet.part, chunkBytes)) {
+        if (!isTable) await refuseTwins(book, name, table.header, candidates.slice(index));
         isTable = true;
         yield { piece: { format: 'xlsx', sheets, sheet: sheet.name, ...table }, share };
       }
@@ -46,6 +47,26 @@ export async function* cutSheet(
   } finally {
     book?.close();
   }
+}
+
+/** Of sheets with the same columns, the first may be a part of the data or the wrong version of it. */
+async function refuseTwins(
+  book: Workbook,
+  name: string,
+  header: string[],
+  [first, ...others]: Workbook['sheets'],
+): Promise<void> {
+  const twins = [first.name];
+  for (const { name: other, part } of others) {
+    for await (const table of readTable(book, part, 0)) {
+      if (header.filter((column) => table.header.includes(column)).length > header.length / 2)
+        twins.push(other);
+      break;
+    }
+  }
+  if (twins.length === 1) return;
+  const message = `${name} has sheets with the same columns: ${twins.join(', ')}. Import one at a time (--sheet).`;
+  throw new WakelineError('AMBIGUOUS_SHEET', message, twins);
 }
 
 type TablePart = Pick<SheetPiece, 'header' | 'rows' | 'dateColumns'> & { line: number; share: number };
@@ -129,7 +150,7 @@ class SheetRows implements XmlSink {
     const number = Number(value);
     const kind = this.book.numberKinds[Number(style)] ?? 'number';
     if (kind === 'number' || !(Math.abs(number) < MAX_SERIAL))
-      return /^-?\d+$/.test(value) ? value : String(number);
+      return /^-?\d+$/.test(value) ? value : numberText(number);
     if (kind === 'clock' && number < 1) return isoOfSerial(number).slice(11);
     this.dateColumns.add(this.column);
     // The 1900 system counts a 29 February 1900, which there never was.
@@ -137,6 +158,11 @@ class SheetRows implements XmlSink {
     // A bare date can be joined with a column that has the time of day.
     return Number.isInteger(number) ? iso.slice(0, 10) : iso;
   }
+}
+
+/** A sheet keeps 15 digits, so a longer number must not pass for an exact one. */
+function numberText(number: number): string {
+  return Math.abs(number) < 1e15 ? String(number) : number.toExponential();
 }
 
 function isoOfSerial(serial: number): string {

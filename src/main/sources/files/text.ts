@@ -2,7 +2,10 @@ import { asBuffer } from '../../engine/store/batch';
 
 /** UTF-8 as text in which every line ends in LF. */
 export function toText(bytes: Uint8Array): string {
-  const text = asBuffer(bytes).toString();
+  return withLf(asBuffer(bytes).toString());
+}
+
+function withLf(text: string): string {
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }
 
@@ -36,4 +39,38 @@ export class LineCounter {
     }
     return this.line;
   }
+}
+
+/** Where the quoted cells of CSV open and close, in pairs. One that is left open runs to the end. */
+export function quotedCells(text: string, separator: string): number[] {
+  const quoted: number[] = [];
+  for (let open = text.indexOf('"'); open >= 0; open = text.indexOf('"', open + 1)) {
+    const before = text[open - 1] ?? separator;
+    // A quote in the middle of a cell is an ordinary character.
+    if (before !== separator && before !== '\n' && before !== '\r') continue;
+    let close = text.indexOf('"', open + 1);
+    while (close >= 0 && text[close + 1] === '"') close = text.indexOf('"', close + 2);
+    if (close < 0) close = text.length;
+    quoted.push(open, close);
+    open = close;
+  }
+  return quoted;
+}
+
+/** CSV in which every row ends in LF. The line ends inside a quoted cell are part of its value. */
+export function withLfRows(text: string, separator: string): string {
+  let cr = text.indexOf('\r');
+  if (cr < 0) return text;
+  const quoted = quotedCells(text, separator);
+  let [result, done] = ['', 0];
+  for (let at = 0; at < quoted.length && cr >= 0; at += 2) {
+    const [open, close] = [quoted[at], quoted[at + 1]];
+    if (cr < open) cr = text.indexOf('\r', open);
+    // After a stray quote, the lines are rows.
+    const isCell = close < text.length && `${separator}\r\n `.includes(text[close + 1] ?? separator);
+    if (cr < 0 || cr > close || !isCell) continue;
+    result += withLf(text.slice(done, open)) + text.slice(open, close);
+    done = close;
+  }
+  return result + withLf(text.slice(done));
 }

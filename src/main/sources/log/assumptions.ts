@@ -1,41 +1,20 @@
 import type { Notice } from '../../../shared/replies';
 import type { ReadChunk } from '../files/chunks';
 import type { LogOptions } from './mapping';
-import type { Reading } from './parse-chunk';
-import { timesOf, type Sample } from './sample';
-import { readAs } from './time-formats';
-import { EPOCHS, EXCEL } from './time-reader';
-import { Zone } from './zone';
+import type { Sample } from './sample';
 
-/** Tells the user, once a file, what was assumed about it that may be wrong. */
+/** Tells the user, once a file, what was chosen for it. */
 export class Assumptions {
   private untold: Record<string, Notice> = {};
   private hasToldEncoding = false;
 
   constructor(
     private readonly name: string,
-    sample: Sample,
-    { formats: { time: format = '' }, mapping, zone }: Reading,
+    { sheet, sheets = [] }: Sample,
     options: LogOptions,
   ) {
-    const { sheet, sheets = [] } = sample;
     if (sheets.length > 1 && !options.sheet) {
       this.add('sheet', `only the sheet "${sheet}" was read (--sheet), of: ${sheets.join(', ')}.`);
-    }
-    const [first] = timesOf(sample, mapping.time);
-    const time = first && format && readAs(format, first, new Zone(zone));
-    const fix = 'If that is wrong, choose another column (--time) or format (--time-format).';
-    if (!options.timeFormat && time && /\byy\b/.test(format)) {
-      this.add(
-        'short years',
-        `the years have two digits, and the times were read as ${format}: ${first} is ${time}. ${fix}`,
-      );
-    }
-    if (!options.timeFormat && (format === EXCEL || EPOCHS.has(format))) {
-      // Small numbers may as well be years, steps or the seconds of a simulation.
-      if (time && (format === EXCEL || time.startsWith('1970'))) {
-        this.add('numbers', `the times are numbers, and were read as ${format}: ${first} is ${time}. ${fix}`);
-      }
     }
   }
 

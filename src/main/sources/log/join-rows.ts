@@ -14,7 +14,11 @@ export function joinRows(parts: LogRows[]): LogRows {
       column?.codes.forEach((code, row) => code > 0 && builder.set(first + row, column.values[code - 1]));
       first += part.length;
     }
-    return { ...builder.finish(seconds.length), isText: parts.some((part) => columnOf(part)?.isText) };
+    return {
+      ...builder.finish(seconds.length),
+      isText: parts.some((part) => columnOf(part)?.isText),
+      doubtsPoint: parts.some((part) => columnOf(part)?.doubtsPoint),
+    };
   };
   const names = new Set(parts.flatMap(({ attributes }) => [...attributes.keys()]));
   const startsOf = ({ starts, length }: LogRows): Float64Array =>

@@ -1,6 +1,7 @@
 import type { Notice } from '../../../shared/replies';
 import type { AttributeColumn, LogRows } from '../../kinds/log/log-rows';
 import { errorAt, type Chunk } from '../files/chunk';
+import { isDecoration, refuseOtherHeader } from '../files/header';
 import { Report } from '../files/report';
 import { isBlank } from '../files/text';
 import { Columns, MAX_CHUNK_ROWS, type EventSink } from './columns';
@@ -13,6 +14,8 @@ import { Zone } from './zone';
 
 const OWN_ATTRIBUTES = 'attributes.';
 const ISO_WITH_OFFSET = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
+/** What a spreadsheet leaves of a long number. Cases that differ in their last digits would become one. */
+const ROUNDED = /^\d[.,]\d+E\+[1-9]\d$/i;
 
 export type TimeRole = 'time' | 'start';
 
@@ -33,9 +36,17 @@ export async function parseLogChunk(
 ): Promise<{ rows: LogRows; notices: Record<string, Notice> }> {
   const columns = new Columns(chunk);
   const report = new Report(chunk, reading.skipBadRows ?? false);
-  const builder = new RowsBuilder(columns, reading, report);
+  const builder = new RowsBuilder(
+    columns,
+    reading,
+    report,
+    chunk.format === 'csv' || chunk.format === 'xlsx',
+  );
   await readEvents(chunk, reading.mapping.activity, columns, builder);
-  return { rows: builder.finish(chunk.format === 'json'), notices: report.notices };
+  return {
+    rows: builder.finish(chunk.format === 'json', chunk.format === 'csv' ? chunk.separator : undefined),
+    notices: report.notices,
+  };
 }
 
 /** Tries the formats on all of a chunk's times. Bad rows are left for the import to report. */
@@ -77,6 +88,8 @@ export class RowsBuilder implements EventSink {
     private readonly columns: Columns,
     private readonly reading: Reading,
     private readonly report: Pick<Report, 'place' | 'reject'>,
+    /** People lay out CSV and sheets, and put more in them than events. */
+    private readonly isLaidOut: boolean,
   ) {
     this.zone = new Zone(reading.zone);
     this.time = timeReader(reading.formats.time ?? ISO, this.zone);
@@ -91,10 +104,11 @@ export class RowsBuilder implements EventSink {
     const timeText = joinCells(cells, indexes.time, ' ');
     const startText = indexes.start.length > 0 ? joinCells(cells, indexes.start, ' ') : '';
     const hasStart = startText !== '' && !NO_TIME.test(startText);
-    if (isBlank(id)) return this.refuse('case', id, line);
-    if (isBlank(activity)) return this.refuse('activity', activity, line);
-    if (!time.read(timeText)) return this.refuse('time', timeText, line);
-    if (hasStart && !start.read(startText)) return this.refuse('start', startText, line);
+    if (isBlank(id) || ((id[1] === '.' || id[1] === ',') && ROUNDED.test(id)))
+      return this.refuse('case', id, cells, line);
+    if (isBlank(activity)) return this.refuse('activity', activity, cells, line);
+    if (!time.read(timeText)) return this.refuse('time', timeText, cells, line);
+    if (hasStart && !start.read(startText)) return this.refuse('start', startText, cells, line);
 
     if (row === this.seconds.length) this.grow(line);
     this.seconds[row] = time.seconds;
@@ -114,7 +128,8 @@ export class RowsBuilder implements EventSink {
     this.report.reject(cause, line);
   }
 
-  finish(isJson: boolean): LogRows {
+  /** `separator` is that of CSV. */
+  finish(isJson: boolean, separator = ','): LogRows {
     const { length, columns } = this;
     const { activityPrefix: prefix } = this.reading;
     const iso = timeReader(ISO, this.zone);
@@ -129,7 +144,11 @@ export class RowsBuilder implements EventSink {
       // JSON has no other way to hold a time than a string.
       const isText =
         type === 'text' && !(isJson && column.values.every((text) => ISO_WITH_OFFSET.test(text)));
-      attributes.set(isJson ? this.unnested(name) : name, isText ? { ...column, isText } : column);
+      attributes.set(isJson ? this.unnested(name) : name, {
+        ...column,
+        isText,
+        doubtsPoint: separator !== ',',
+      });
     });
     return {
       length,
@@ -181,12 +200,18 @@ export class RowsBuilder implements EventSink {
     this.starts = grown(this.starts, this.length);
   }
 
-  private refuse(role: Role, text: string, line: number): void {
+  private refuse(role: Role, text: string, cells: string[], line: number): void {
+    if (this.isLaidOut && isDecoration(cells)) return;
+    if (this.isLaidOut) refuseOtherHeader(cells, this.columns.names, this.report.place, line);
     const what = `the ${role} (${this.reading.mapping[role].join('+')})`;
     const advised = (cause: string, fix: string): void =>
       this.broken(this.reading.skipBadRows === undefined ? cause : `${cause} ${fix}`, line);
     if (isBlank(text))
       return advised(`${what} is empty.`, 'Fill it in, or skip such rows (--skip-bad-rows).');
+    if (role === 'case') {
+      const cause = `${what} is "${text}", a long number that a spreadsheet has rounded.`;
+      return advised(cause, 'Export it again with the column as text, or choose another (--case).');
+    }
     const format = this.reading.formats[role === 'start' ? role : 'time'];
     const fix = CLOCK_ONLY.test(text)
       ? `If the date has a column of its own, name both (--${role} DATE+TIME).`

@@ -5,7 +5,7 @@ import type { Input } from '../files/inputs';
 import { requireMapping, type LogOptions, type Mapping } from './mapping';
 import type { Reading, TimeRole } from './parse-chunk';
 import { timesOf, type Sample } from './sample';
-import { describeContest, findFormats, type Fit } from './time-formats';
+import { checkCentury, describeContest, fittingFormats, type Fit } from './time-formats';
 
 interface Trial {
   mapping: Mapping;
@@ -35,12 +35,13 @@ export async function planReading(
   const formats: Reading['formats'] = {};
   for (const role of ['time', 'start'] as const) {
     const values = timesOf(sample, mapping[role]);
-    const found = findFormats(values, request.timeFormat);
+    const found = fittingFormats(values, request.timeFormat);
     // One file does not write its starts day first and its ends month first.
     const isLikeTime = formats.time !== undefined && (values.length === 0 || found.includes(formats.time));
     if (isLikeTime) formats[role] = formats.time;
     else if (found.length < 2) formats[role] = found[0];
     else formats[role] = await settle(input, sample, { mapping, role, formats: found }, options, runTrial);
+    if (!request.timeFormat) checkCentury(values, formats[role], input.name);
   }
   const { zone, activityPrefix, skipBadRows } = request;
   return { mapping, formats, zone, activityPrefix, skipBadRows };

@@ -1,19 +1,24 @@
+import { WakelineError } from '../../../shared/errors';
 import type { LogPreview } from '../../../shared/log';
 import type { Input } from '../files/inputs';
 import type { LogOptions } from './mapping';
 import { sampleFile, timesOf, type Scope } from './sample';
-import { findFormats, readAs } from './time-formats';
+import { fittingFormats, readAs } from './time-formats';
 import { Zone } from './zone';
 
 const SHOWN_ROWS = 20;
 
 export async function previewLog(input: Input, options: LogOptions, scope: Scope): Promise<LogPreview> {
-  const sample = await sampleFile(input, options, scope);
+  const sample = await sampleFile(input, options, scope).catch((error: unknown) => {
+    // The form that shows the preview is where a sheet is chosen.
+    if (!(error instanceof WakelineError && error.code === 'AMBIGUOUS_SHEET')) throw error;
+    return sampleFile(input, { ...options, sheet: error.choices?.[0] }, scope);
+  });
   const { mapping, rows, encoding, ...found } = sample;
   const times = timesOf(sample, mapping.time);
   const zone = new Zone(options.zone);
   const joined = (names: string[]): string | undefined => names.join('+') || undefined;
-  const formats = findFormats(times, undefined);
+  const formats = fittingFormats(times, undefined);
   if (options.timeFormat && !formats.includes(options.timeFormat)) formats.unshift(options.timeFormat);
   return {
     kind: 'log',

@@ -28,7 +28,6 @@ export async function readEvents(
 
 /** Wakeline's export puts an apostrophe before a cell that a spreadsheet would take for a formula. */
 const unguarded = (cell: string): string => (cell.startsWith("'") ? cell.slice(1) : cell);
-const trimmed = (cell: string): string => cell.trim();
 
 async function readCsvEvents(piece: Piece<CsvPiece>, columns: Columns, sink: EventSink): Promise<void> {
   const { readCsvRows } = await import('../files/csv-rows');
@@ -36,16 +35,12 @@ async function readCsvEvents(piece: Piece<CsvPiece>, columns: Columns, sink: Eve
 }
 
 /** Adds the header to `columns`, and returns what takes the rows below it. */
-export function csvSink(
-  { header, isPadded }: Pick<CsvPiece, 'header' | 'isPadded'>,
-  columns: Columns,
-  sink: EventSink,
-): EventSink {
-  const clean = header.includes(OWN_ID) ? unguarded : isPadded ? trimmed : undefined;
-  columns.addHeader(clean ? header.map(clean) : header);
-  if (!clean) return sink;
+export function csvSink({ header }: Pick<CsvPiece, 'header'>, columns: Columns, sink: EventSink): EventSink {
+  const isOwn = header.includes(OWN_ID);
+  columns.addHeader(isOwn ? header.map(unguarded) : header);
+  if (!isOwn) return sink;
   return {
-    row: (cells, line) => sink.row(cells.map(clean), line),
+    row: (cells, line) => sink.row(cells.map(unguarded), line),
     broken: (cause, line) => sink.broken(cause, line),
   };
 }

@@ -1,4 +1,5 @@
-import { EPOCHS, EXCEL, ISO, timeReader, type TimeReader } from './time-reader';
+import { WakelineError } from '../../../shared/errors';
+import { EPOCH, EXCEL, ISO, LEAST_EPOCH, timeReader, type TimeReader } from './time-reader';
 import { Zone } from './zone';
 
 export const CLOCK_ONLY = /^\s*\d\d?:\d\d[\d:.,]*( ?[AP]M)?\s*$/i;
@@ -16,15 +17,19 @@ const PATTERNS = [
   'ddMMMyyyy:HH:mm',
   'dd/MMM/yyyy:HH:mm',
   'MMM dd HH:mm yyyy',
-].filter((pattern) => pattern !== 'yyyy-MM-dd');
+  'yyyy. MM. dd',
+  'yyyy年MM月dd日 HH:mm',
+  'yyyy-MM-dd-HH.mm',
+  // ISO reads the first, and the commas above may be missing.
+].filter((pattern) => !['yyyy-MM-dd', 'MMM dd yyyy', 'dd MMM yyyy'].includes(pattern));
 const PACKED = 'yyyyMMdd';
 const PACKED_VALUE = /^(19|20)\d{6}(\d{4}|\d{6}|\D.*)?$/;
 /** With the hour alone. Seconds since 1970 look like this from 2030 to 2036, but are not all dates. */
 const PACKED_HOUR = 'yyyyMMddHH';
-/** The days from 1954 to 2119. As seconds, they would all fall on 1 January 1970. */
+/** The days from 1954 to 2119. The seconds of a simulation pass through these numbers too. */
 const SERIALS = [20_000, 80_000];
-// As seconds this is the year 5138, and as milliseconds 1973.
-const MAX_SECONDS = 1e11;
+/** Two digits for a year from here on could as well mean the century before. */
+const FAR_YEAR = '2040';
 
 /** How some values of a column fit the formats that are in question. */
 export interface Fit {
@@ -53,22 +58,23 @@ export function fittingFormats(values: string[], given: string | undefined): str
     /^(19|20)\d{8}$/.test(middle) && times(timeReader(PACKED_HOUR, zone), values).length === values.length;
   if (isHourly) return [PACKED_HOUR];
   const packed = PACKED_VALUE.test(middle) ? best([PACKED]) : [];
-  return packed.length > 0 ? packed : best([ISO, numberFormat(middle), ...PATTERNS]);
+  const found = packed.length > 0 ? packed : best([ISO, ...numberFormats(middle), ...PATTERNS]);
+  // Some patterns read ISO too.
+  return found.includes(ISO) ? [ISO] : found;
 }
 
-/** The likely ones among the fitting formats. */
-export function findFormats(values: string[], given: string | undefined): string[] {
-  const zone = new Zone();
-  const found = fittingFormats(values, given);
-  if (found.length < 2) return found;
-  // 15/03/24 and 16/03/24 could be nine years ago and eight, but are far likelier a day apart.
-  const span = (format: string): number => {
-    const all = times(timeReader(format, zone), values);
-    return Math.max(...all) - Math.min(...all);
-  };
-  const yearLast = found.filter((format) => !/^yy\W/.test(format));
-  return found.filter(
-    (format) => yearLast.includes(format) || yearLast.every((other) => span(format) < span(other)),
+/** Asks before a year of two digits is read as one far ahead. */
+export function checkCentury(values: string[], format: string | undefined, source: string): void {
+  if (!format || !/\byy\b/.test(format)) return;
+  const reader = timeReader(format, new Zone());
+  const far = values.find((text) => reader.read(text) && reader.toIso() >= FAR_YEAR);
+  if (far === undefined) return;
+  const year = Number(reader.toIso().slice(0, 4));
+  const fix = `For ${year}, give the format (--time-format ${format}); otherwise save the years with four digits.`;
+  throw new WakelineError(
+    'AMBIGUOUS_TIME',
+    `${source}: "${far}" may be in ${year} or ${year - 100}. ${fix}`,
+    [format],
   );
 }
 
@@ -76,10 +82,10 @@ function times(reader: TimeReader, values: string[]): number[] {
   return values.flatMap((value) => (reader.read(value) ? [reader.seconds] : []));
 }
 
-function numberFormat(value: string): string {
+function numberFormats(value: string): string[] {
   const number = Number(value.replace(',', '.'));
-  if (number >= SERIALS[0] && number < SERIALS[1]) return EXCEL;
-  return [...EPOCHS].find(([, places]) => Math.abs(number) < MAX_SECONDS * 10 ** places)?.[0] ?? 'epoch-s';
+  if (number >= SERIALS[0] && number < SERIALS[1]) return [EXCEL, 'epoch-s'];
+  return Math.abs(number) < LEAST_EPOCH ? ['epoch-s', 'epoch-ms'] : [EPOCH];
 }
 
 /** Compares formats on the values of a column. */
@@ -107,7 +113,10 @@ export function readAs(format: string, text: string, zone: Zone): string | undef
   return reader.read(text) ? reader.toIso() : undefined;
 }
 
-export function describeContest(text: string, formats: string[], column: string[]): string {
-  const readings = formats.map((each) => `${readAs(each, text, new Zone())?.slice(0, 10)} as ${each}`);
-  return `"${text}" is ${readings.join(' but ')}, and nothing in the column ${column.join('+')} settles which.`;
+export function describeContest(text: string, formats: string[], column?: string[]): string {
+  const times = formats.map((each) => readAs(each, text, new Zone()) ?? '');
+  const days = times.map((time) => time.slice(0, 10));
+  const readings = (new Set(days).size > 1 ? days : times).map((time, at) => `${time} as ${formats[at]}`);
+  const contest = `"${text}" is ${readings.join(' but ')}`;
+  return column ? `${contest}, and nothing in the column ${column.join('+')} settles which.` : contest;
 }

@@ -22,7 +22,7 @@ const WEEKDAY = String.raw`(?:\p{L}{2,}\.?,?\s+)??`;
 const USUAL_JOINS = String.raw`T|_|,?\s+(?:at\s+|-\s+)?`;
 const HALF_DAY = String.raw`(?:\s*([ap])\.?m\.?)?`;
 // Browsers write the zone's name after the offset, and Java its id.
-const OFFSET = String.raw`(?:\s*((?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|Z|UTC|GMT)(?:\s*(?:UTC|\([^)]*\)|\[[^\]]*\]))?)?`;
+const OFFSET = String.raw`(?:\s*((?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|Z|\+?UTC|GMT)(?:\s*(?:UTC|\([^)]*\)|\[[^\]]*\]))?)?`;
 const CLOCK_GROUPS = 6;
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'nl', 'pt'];
 

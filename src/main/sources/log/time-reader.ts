@@ -5,8 +5,12 @@ import { DAY, type Zone } from './zone';
 
 export const ISO = 'iso';
 export const EXCEL = 'excel';
+/** Of any unit, which the size of each value tells. */
+export const EPOCH = 'epoch';
+/** As seconds this is 1973. A smaller number could count anything. */
+export const LEAST_EPOCH = 1e8;
 /** With the digits that each unit has below the second. */
-export const EPOCHS = new Map([
+const EPOCHS = new Map([
   ['epoch-s', 0],
   ['epoch-ms', 3],
   ['epoch-us', 6],
@@ -17,6 +21,8 @@ export const EPOCHS = new Map([
 const FIRST_SECOND = -62_135_596_800;
 const END_SECOND = 253_402_300_800;
 const NUMBER = /^(-?)(\d+)(?:[.,](\d+))?$/;
+/** Milliseconds, as .NET and Windows PowerShell write them in JSON. */
+const DOT_NET_DATE = /^\/Date\((-?\d+)([+-]\d{4})?\)\/$/;
 const USUAL_ISO = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d)?$/;
 const OFFSET = /([+-])(\d\d?)(?::?(\d\d))?$/;
 const ISO_PATTERN = compilePattern('yyyy-MM-dd');
@@ -50,7 +56,7 @@ export function timeReader(format: string, zone: Zone): TimeReader {
   const name = format.toLowerCase();
   if (name === ISO) return new IsoReader(ISO, zone, ISO_PATTERN);
   if (name === EXCEL) return new SerialReader(EXCEL, zone);
-  return EPOCHS.has(name) ? new EpochReader(name, zone) : new PatternReader(format, zone);
+  return name === EPOCH || EPOCHS.has(name) ? new EpochReader(name, zone) : new PatternReader(format, zone);
 }
 
 /** With no offset, and 3, 6 or 9 digits after the second. */
@@ -70,14 +76,18 @@ function nanosOf(fraction: string | undefined): number {
 }
 
 class EpochReader extends TimeReader {
-  private readonly places = EPOCHS.get(this.format) ?? 0;
+  private readonly places = EPOCHS.get(this.format);
 
   protected parse(text: string): number {
-    const match = NUMBER.exec(text.trim());
+    const millis = text[0] === '/' ? DOT_NET_DATE.exec(text)?.[1] : undefined;
+    const match = NUMBER.exec(millis ?? text.trim());
     if (!match) return NaN;
     const [, sign, whole, fraction = ''] = match;
-    const digits = whole.padStart(this.places + 1, '0');
-    const point = digits.length - this.places;
+    // Each unit has 9 to 11 digits of seconds, from 1973 to the year 5138.
+    const places = millis ? 3 : (this.places ?? Math.floor((whole.length - 9) / 3) * 3);
+    if (places < 0 || places > 9) return NaN;
+    const digits = whole.padStart(places + 1, '0');
+    const point = digits.length - places;
     const seconds = Number(digits.slice(0, point));
     const nanos = nanosOf(digits.slice(point) + fraction);
     this.nanos = sign && nanos ? 1e9 - nanos : nanos;

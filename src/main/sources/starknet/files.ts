@@ -8,7 +8,7 @@ const MARKS =
 const NO_BLOCK = /"code"\s*:\s*"StarknetErrorCode\.|"from_address"\s*:\s*"0x\w+",\s*"keys"\s*:\s*\[/;
 
 export const starknetFiles: ChainFiles = {
-  options: ['chainId'],
+  options: ['chainId', 'encoding'],
   async looksLike(input, scope) {
     const file = await sniff(input, scope);
     if (file.format !== 'json') return false;

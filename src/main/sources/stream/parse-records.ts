@@ -38,15 +38,20 @@ export function parseRecords(
   const mapped = [...ROLES.flatMap((role) => mapping[role]), OWN_START];
   const columns = new Columns(STREAM, new Set([...known, ...mapped]));
   const outcome: Outcome = { events: 0, faults: 0, latestFaults: [] };
-  const builder = new RowsBuilder(columns, reading, {
-    place: STREAM,
-    reject(reason, index) {
-      if (!csv) columns.dropNewColumns();
-      outcome.faults++;
-      outcome.firstFault ??= { index, reason };
-      if (outcome.latestFaults.push({ index, reason }) > KEPT_FAULTS) outcome.latestFaults.shift();
+  const builder = new RowsBuilder(
+    columns,
+    reading,
+    {
+      place: STREAM,
+      reject(reason, index) {
+        if (!csv) columns.dropNewColumns();
+        outcome.faults++;
+        outcome.firstFault ??= { index, reason };
+        if (outcome.latestFaults.push({ index, reason }) > KEPT_FAULTS) outcome.latestFaults.shift();
+      },
     },
-  });
+    csv !== undefined,
+  );
   // The builder holds on to these, so they must not go with a row that is dropped.
   if (!csv) for (const name of mapped) columns.indexOf(name);
   readRecords(
@@ -57,6 +62,6 @@ export function parseRecords(
     builder,
     () => reading.isAllOrNone === true && outcome.faults > 0,
   );
-  const rows = builder.finish(!csv);
+  const rows = builder.finish(!csv, csv?.separator);
   return { rows, outcome: { ...outcome, events: rows.length } };
 }

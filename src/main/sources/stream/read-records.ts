@@ -7,6 +7,8 @@ import type { CsvHeader } from '../files/csv-cutter';
 import { takeRow } from '../files/csv-rows';
 import { decoderFor, UTF8 } from '../files/encoding';
 import { findFault, JsonDocument } from '../files/json-document';
+import { withoutNaN } from '../files/json-values';
+import { withLfRows } from '../files/text';
 import { TOO_MANY_COLUMNS, type Columns, type EventSink } from '../log/columns';
 import { documentReader } from '../log/json-events';
 import { csvSink } from '../log/read-events';
@@ -86,13 +88,13 @@ function csvReader(csv: CsvHeader, columns: Columns, sink: EventSink): RecordRea
   const rows = csvSink(csv, columns, sink);
   const parser = new Papa.Parser({ delimiter: csv.separator, newline: '\n' });
   return (text, index) => {
-    const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+    const lines = withLfRows(text, csv.separator);
     const { data, errors } = parser.parse(lines, 0, false) as Papa.ParseResult<string[]>;
     data.forEach((cells, at) =>
       takeRow(
         cells,
         errors.some(({ row }) => row === at),
-        csv.header,
+        csv,
         rows,
         index,
       ),
@@ -124,7 +126,7 @@ function jsonReader(activity: string[], columns: Columns, target: EventSink): Re
     // Exceptions are slow, so what is plainly no event is told apart first.
     if (!OPENS.test(text))
       return NOTHING.test(text) ? undefined : sink.broken('it is not a JSON object.', index);
-    const document = parse(text, index);
+    const document = parse(withoutNaN(text) ?? text, index);
     if (document) {
       if (index % LEARN_EVERY === LEARN_EVERY - 1) flat.learn(document.value);
       return readDocument(document);

@@ -88,6 +88,16 @@ export function cutLines(bytes: Buffer, isComplete: boolean, separators = '', ne
   return { bytes: bytes.subarray(0, ends.at(-1) ?? 0), ends: new Uint32Array(ends) };
 }
 
+/** Pretty-printed JSON, in which a value ends with a bracket at the start of a line. */
+export function cutValues(bytes: Buffer): Records {
+  const ends = Array.from(
+    bytes.toString('latin1').matchAll(/\n[\]}]+\s*/g),
+    (end) => end.index + end[0].length,
+  );
+  if (ends.at(-1) !== bytes.length) ends.push(bytes.length);
+  return { bytes, ends: new Uint32Array(ends) };
+}
+
 /** 0 if the row is still being written. One with a stray quote ends with its first line. */
 function rowEnd(bytes: Buffer, start: number, lineEnd: number, marks: number[]): number {
   let isQuoted = false;

@@ -6,8 +6,8 @@ import { Columns } from '../log/columns';
 import { findMapping, joinCells, requireMapping, type LogOptions, type Mapping } from '../log/mapping';
 import type { Reading, TimeRole } from '../log/parse-chunk';
 import { timesOf, toSample, type Sample } from '../log/sample';
-import { describeContest, fittingFormats, FormatTrial, readAs } from '../log/time-formats';
-import { EXCEL, ISO } from '../log/time-reader';
+import { checkCentury, describeContest, fittingFormats, FormatTrial, readAs } from '../log/time-formats';
+import { ISO } from '../log/time-reader';
 import { Zone } from '../log/zone';
 import { STREAM, type StreamReading } from './parse-records';
 import { readRecords, textReader, type Spelling } from './read-records';
@@ -138,11 +138,10 @@ function settleFormats(
     const values = column.length > 0 ? timesOf(sample, column) : [];
     let found = formats.time && values.length === 0 ? [formats.time] : fittingFormats(values, given);
     if (formats.time && found.includes(formats.time)) found = [formats.time];
-    // The seconds of a simulation pass through the numbers that Excel has for days.
-    else if (!given && found[0] === EXCEL) found = [EXCEL, 'epoch-s'];
     formats[role] =
       found.length < 2 ? found[0] : narrow(records, spelling, sample.mapping, role, found, values[0]);
   }
+  if (!given) checkCentury(timesOf(sample, sample.mapping.time), formats.time, STREAM.name);
   return formats;
 }
 

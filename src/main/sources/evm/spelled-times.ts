@@ -1,0 +1,42 @@
+import { WakelineError } from '../../../shared/errors';
+import { placed, type Place } from '../files/chunk';
+import { describeContest, fittingFormats } from '../log/time-formats';
+import { timeReader, type TimeReader } from '../log/time-reader';
+import { Zone } from '../log/zone';
+import { toSeconds } from './times';
+
+const HAS_CLOCK = /\d:\d\d/;
+/** A spreadsheet's days from 2009 to 2064, with a time of day. No block has a time in fractions of a second. */
+const SERIAL = /^[45]\d{4}[.,]\d*[1-9]\d*$/;
+/** Finding the formats of a value takes long, and a column that fits none would ask for it in every row. */
+const MAX_SEARCHES = 8;
+
+/** Returns what reads the times of one column as an event log's are read, and asks where day and month are unclear. */
+export function spelledTimes(
+  place: Place,
+  column: string,
+  given?: string,
+): (value: unknown, line: number) => number {
+  const zone = new Zone();
+  let readers: TimeReader[] = given ? [timeReader(given, zone)] : [];
+  let searches = given ? MAX_SEARCHES : 0;
+  return (value, line) => {
+    if (given && typeof value === 'string' && readers[0].read(value)) return toSeconds(readers[0].seconds);
+    const plain = toSeconds(value);
+    if (!Number.isNaN(plain) || typeof value !== 'string') return plain;
+    if (SERIAL.test(value)) {
+      const serial = timeReader('excel', zone);
+      return serial.read(value) ? Math.round(serial.seconds + serial.nanos / 1e9) : NaN;
+    }
+    if (!HAS_CLOCK.test(value)) return NaN;
+    if (readers.length === 0 && searches++ < MAX_SEARCHES)
+      readers = fittingFormats([value], undefined).map((format) => timeReader(format, zone));
+    const fitting = readers.filter((reader) => reader.read(value));
+    if (fitting.length === 0) return NaN;
+    readers = fitting;
+    if (readers.every(({ seconds }) => seconds === readers[0].seconds)) return toSeconds(readers[0].seconds);
+    const formats = readers.map(({ format }) => format);
+    const message = `${describeContest(value, formats)}. Choose the time format of ${column} (--time-format).`;
+    throw new WakelineError('AMBIGUOUS_TIME', placed(place, line, message), formats);
+  };
+}
