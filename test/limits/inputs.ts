@@ -47,6 +47,13 @@ const arrowOf = (bomb: Buffer) =>
     plain.length === MIB ? bomb : packZstd(plain),
   );
 
+/** The file's last page ends with the codes of its values, which are all different from their neighbours. */
+function endlessRun(): Buffer {
+  const file = parquet([{ name: 'case', data: many(800, (at) => 'ab'[at % 2]) }]);
+  file.set([0xfe, 0xff, 0xff, 0xff, 0x0f], file.indexOf(Buffer.alloc(8, 0xaa)) - 2);
+  return file;
+}
+
 type Make = () => string | Buffer;
 
 /** Each with what its refusal says. */
@@ -115,6 +122,7 @@ export const BEYOND: Record<string, [make: Make, cause: string]> = {
     () => parquet([{ name: 'case', data: ['c'] }], 'GZIP', () => gzipRun('', '\0', 1024)),
     'bytes that it states',
   ],
+  'a Parquet run of 2 billion codes': [endlessRun, 'longer than any page'],
   'an Arrow buffer of 2 GiB': [() => arrowOf(zstdZeros(2048)), 'more than 1000 times'],
 };
 

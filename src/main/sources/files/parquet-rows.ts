@@ -2,33 +2,15 @@ import {
   asyncBufferFromFile,
   parquetScan,
   parquetSchema,
-  type Compressors,
+  type AsyncBuffer,
   type ParquetParsers,
   type SchemaElement,
 } from 'hyparquet';
-import { compressors as library } from 'hyparquet-compressors';
 import { asBuffer } from '../../engine/store/batch';
 import { reasonOf } from '../../../shared/errors';
 import { type ParquetPiece, type Piece, type RowSink } from './chunk';
+import { compressors } from './parquet-codecs';
 import { decimalText } from './text';
-import { unbrotli, ungzip, unsnappy, unzstd, type Unpack } from './unpack';
-
-const exactly =
-  (unpack: Unpack) =>
-  (page: Uint8Array, length: number): Uint8Array => {
-    const bytes = unpack(page, length);
-    if (bytes?.length !== length)
-      throw new Error(`a page does not unpack to the ${length} bytes that it states`);
-    return bytes;
-  };
-/** The library's LZ4 keeps to the stated length already. */
-const compressors: Compressors = {
-  ...library,
-  SNAPPY: exactly(unsnappy),
-  GZIP: exactly(ungzip),
-  BROTLI: exactly(unbrotli),
-  ZSTD: exactly(unzstd),
-};
 
 export function parquetHeader({ metadata }: ParquetPiece): string[] {
   return parquetSchema(metadata).children.map(({ element }) => element.name);
@@ -66,9 +48,8 @@ async function readColumns(
   const schema = metadata.schema.map((element) =>
     isDecimal(element) ? { ...element, converted_type: undefined, logical_type: undefined } : element,
   );
-  const file = await asyncBufferFromFile(path);
   const scan = await parquetScan({
-    file,
+    file: await openPages(path),
     metadata: { ...metadata, schema },
     compressors,
     parsers,
@@ -82,6 +63,20 @@ async function readColumns(
     columns.push(isDecimal(element) ? Array.from(values, (value) => toDecimal(value, element)) : values);
   }
   return columns;
+}
+
+/** hyparquet asks for ranges ahead, and never looks at the failure of one that it turns out not to need. */
+async function openPages(path: string): Promise<AsyncBuffer> {
+  const file = await asyncBufferFromFile(path);
+  const read = async (start: number, end?: number): Promise<ArrayBuffer> => file.slice(start, end);
+  return {
+    byteLength: file.byteLength,
+    slice(start, end) {
+      const bytes = read(start, end);
+      bytes.catch(() => {});
+      return bytes;
+    },
+  };
 }
 
 export function isDecimal(element: SchemaElement): boolean {
