@@ -17,6 +17,7 @@ const FLAG = new RegExp(` \\(--(${Object.keys(PLACES).join('|')})\\)`, 'g');
 
 export function inPageTerms(message: string): string {
   return message
+    .replace('Choose its encoding (--encoding)', 'Choose its encoding')
     .replace(FLAG, (_, flag: string) => PLACES[flag])
     .replace('import with --chain-id', 'import with a chain id under Options');
 }

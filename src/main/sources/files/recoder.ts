@@ -86,7 +86,7 @@ export class Recoder {
     }
     const choices = [...new Set([...labels.slice(0, SHOWN_READINGS), WESTERN])];
     const readings = choices.map((label) => `"${shown(label)}" as ${label}`).join(', ');
-    const cause = `the text is not UTF-8, and reads ${readings}. Give its encoding (--encoding).`;
+    const cause = `the text is not UTF-8, and reads ${readings}. Choose its encoding (--encoding).`;
     throw new WakelineError(
       'AMBIGUOUS_ENCODING',
       placed(this.place, firstBadLine(bytes, line), cause),
