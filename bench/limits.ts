@@ -1,11 +1,13 @@
 // npx tsx bench/limits.ts [--only TEXT] [--scale 0.1]: time and peak memory of imports on both sides of each limit.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { BELOW, BEYOND, GROWING, LARGE_BEYOND } from '../test/limits/inputs';
-import { BIN } from '../test/support/cli';
+import { MIB } from '../src/shared/sizes';
+import { BELOW, BEYOND, GROWING, jsonEvent, LARGE_BEYOND } from '../test/limits/inputs';
+import { BIN, startCli } from '../test/support/cli';
+import { timed } from './report';
 
 const PATIENCE_MS = 60_000;
 const { values } = parseArgs({
@@ -50,6 +52,32 @@ function measureImport(work: string, content: string | Buffer, expected: string)
   measure(work, ['import', 'log', join(folder, 'input')], expected);
 }
 
+/** Against a server that has already taken a post of 1 MiB, so that its workers are running. */
+async function measurePost(work: string, body: string, expected: string): Promise<void> {
+  rmSync(store, { recursive: true, force: true });
+  const server = startCli(['serve', '--port', '0'], { store, bin: values.bin });
+  const url = `${await server.printed('stdout', /^.*(?=\n)/)}/datasets/log/events`;
+  const post = async (text: string): Promise<string> =>
+    (await fetch(url, { method: 'POST', body: text })).text();
+  const peak = (): number =>
+    Math.round(
+      Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, 'utf8'))?.[1]) / 1024,
+    );
+  await post(eventsOf(1));
+  const before = peak();
+  const { ms, result } = await timed(() => post(body));
+  const fault = result.includes(expected) ? '' : ` WRONG: ${result}`;
+  if (fault) process.exitCode = 1;
+  console.log(`| ${work} | ${(ms / 1000).toFixed(2)} s | ${peak()} MiB, from ${before} |${fault}`);
+  await server.stop();
+}
+
+const eventsOf = (mebibytes: number): string => jsonEvent().repeat((mebibytes * MIB) / jsonEvent().length);
+const POSTS: Record<string, [make: () => string, expected: string]> = {
+  'Post 64 MiB of events': [() => eventsOf(64), 'appended'],
+  'Refuse a post of 64 MiB of empty lines': [() => '\n'.repeat(64 * MIB), 'lines at a time'],
+};
+
 try {
   console.log('| Work | Time | Peak memory |\n| --- | --: | --: |');
   for (const [name, [make, cause]] of chosen({ ...BEYOND, ...LARGE_BEYOND }))
@@ -64,6 +92,7 @@ try {
       measure('Its graph', ['dfg', 'log'], `"events":${events}`);
     }
   }
+  for (const [name, [make, expected]] of chosen(POSTS)) await measurePost(name, make(), expected);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -8,7 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MIB } from '../../src/shared/sizes';
 import { TestStore } from '../support/store';
-import { BELOW, BEYOND, HEADER, jsonEvent, sheetEvents, TIME, xes, xesEvent, xesTrace } from './inputs';
+import { BELOW, BEYOND, HEADER, jsonEvent, many, sheetEvents, TIME, xes, xesEvent, xesTrace } from './inputs';
 import { inlineRow, xlsx } from './packing';
 
 let store: TestStore;
@@ -52,6 +52,9 @@ test('imports a log that unpacks to 400 times its size, and to more than is free
 test('finds the good rows among many that are left open', async () => {
   const options = { skipBadRows: true };
   expect(await eventsIn(`${jsonEvent()}{"case":1\n`.repeat(20_000), options)).toBe(20_000);
+  expect(
+    await eventsIn(`${HEADER}\n${many(20_000, (at) => `c,a,${TIME}\n"a"${at},c\n`).join('')}`, options),
+  ).toBe(20_000);
 });
 
 test('fetches no entity or document type, from a server or a file', async () => {

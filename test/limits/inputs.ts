@@ -87,6 +87,12 @@ export const BEYOND: Record<string, [make: Make, cause: string]> = {
   ],
   '100,000 unclosed JSON lines': [() => jsonEvent() + '{"a":1\n'.repeat(1e5), 'line 2'],
   '100,000 bare words on a JSON line': [() => jsonEvent() + 'x '.repeat(1e5), 'line 2'],
+  '100,000 stray CSV quotes': [() => `${HEADER}\nc,a,${TIME}\n${'"a"b,c\n'.repeat(1e5)}`, 'line 3'],
+  '200,000 CSV columns': [() => wideCsv(200_000), 'within 256 KiB'],
+  'a CSV row of 1 GiB of cells': [
+    () => gzipRun(`${HEADER}\nc,a,${TIME}\n`, '"a,",b,', 1024),
+    'more than 16384 cells',
+  ],
   'gzip of 1 GiB of one byte': [() => gzipRun('PAR1', '\0', 1024), 'more than 1000 times'],
   'a sheet that unpacks to 4 GB': [
     () => xlsx({ sheet: sheetEvents(), statedSheetBytes: 4e9 }),
@@ -134,6 +140,7 @@ export const BELOW: Record<string, [make: Make, events: number]> = {
     1,
   ],
   'XES that nests 512 deep': [() => deepXes(512), 1],
+  'a CSV cell of 200,000 commas': [() => `${HEADER},note\nc,a,${TIME},"${'a,'.repeat(200_000)}"\n`, 1],
   '2,000 CSV columns': [() => wideCsv(2000), 1],
   'a column name of 4,096 characters': [() => jsonEvent(`,"${'k'.repeat(4096)}":1`), 1],
   'a workbook cell of 131,072 characters': [() => sharing(131_072, 1), 2],
@@ -153,15 +160,6 @@ export const LARGE_BEYOND: typeof BEYOND = {
     () => gzipRun('<?xml version="1.0"?><log><trace>', xesEvent(), 1024),
     'within 256 MiB',
   ],
-  'a CSV row of 1 GiB of commas': [
-    () => gzipRun(`${HEADER}\nc,a,${TIME}\n`, 'abc,def,', 1024),
-    'within 64 MiB',
-  ],
-  'a CSV row of 1 GiB of quoted cells': [
-    () => gzipRun(`${HEADER}\nc,a,${TIME}\n`, '"a","b",', 1024),
-    'within 64 MiB',
-  ],
-  'a CSV row of 30 million cells': [() => `${HEADER}\nc,a,${TIME}\n${'a,'.repeat(3e7)}\n`, 'cells'],
 };
 
 const timeAt = (second: number) => new Date(Date.parse(TIME) + second * 1000).toISOString();

@@ -8,6 +8,8 @@ import { isBlank, LineCounter, quotedCells, withLfRows } from './text';
 export type CsvHeader = Pick<CsvPiece, 'separator' | 'header' | 'headerLine' | 'isPadded'>;
 
 export const SEPARATORS = [',', ';', '\t', '|'];
+/** As many as a sheet has. */
+const MAX_CELLS = 16_384;
 /** Excel's way to state it. */
 const SEPARATOR_LINE = /^\uFEFF?"?sep=([^\r\n"\P{ASCII}])"?[\r\n]/u;
 
@@ -17,6 +19,10 @@ export async function* cutCsv(
   chunkBytes: number,
   sample: Uint8Array,
 ): AsyncGenerator<Piece<CsvPiece>> {
+  if (sample.length === 0)
+    throw window.tooLarge(
+      'the header does not end within 256 KiB, the most that the names of the columns may take.',
+    );
   const header = findCsvHeader(sample);
   if (!header) {
     throw errorAt(
@@ -29,7 +35,10 @@ export async function* cutCsv(
   }
   for (let size = chunkBytes; ;) {
     const { bytes, isLast } = await window.peek(size);
-    const cut = isLast ? bytes.length : lastRowEnd(bytes.toString('latin1'), header.separator);
+    const text = isLast ? '' : bytes.toString('latin1');
+    const cut = isLast ? bytes.length : lastRowEnd(text, header.separator);
+    if (cut === 0 && hasTooManyCells(text, header.separator))
+      throw window.tooLarge(`this row has more than ${MAX_CELLS} cells, the most that one may have.`);
     const { line } = window;
     if (cut > 0) yield { format: 'csv', ...header, line, bytes: window.take(cut) };
     if (isLast) return;
@@ -67,6 +76,17 @@ function tryHeader(text: string, separator: string): (CsvHeader & { fit: number 
   const fit = rows.filter(({ cells, line }) => line >= row.line && cells.length >= header.length).length;
   const isPadded = header.filter((name, column) => name !== row.cells[column]).length >= header.length / 2;
   return { separator, header, headerLine: row.line, isPadded, fit };
+}
+
+/** For the start of a row that is longer than a chunk, which would take many times its size as cells. */
+function hasTooManyCells(row: string, separator: string): boolean {
+  const quoted = quotedCells(row, separator);
+  for (let at = 0, next = 0, cells = 1; (at = row.indexOf(separator, at) + 1) > 0;) {
+    while (quoted[next + 1] < at) next += 2;
+    if (quoted[next] < at) at = quoted[next + 1];
+    else if (++cells > MAX_CELLS) return true;
+  }
+  return false;
 }
 
 /** The position after the last line end that is outside quotes, or 0. */

@@ -7,6 +7,8 @@ import { isBlank, LineCounter, withLfRows } from './text';
 const BAD_QUOTES = 'a quoted cell is not closed properly. Mend its quotes, or export the file again.';
 /** `="007"` is how exports keep a spreadsheet from taking text for a number. */
 const GUARDED = /^="([^"]*)"$/;
+/** A stray quote takes the parser over all that follows. After so many such passes, each line is read alone. */
+const SPARE_PASSES = 8;
 
 /** Gives the rows below the header, less empty rows and the repeated headers of joined files. */
 export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void {
@@ -14,12 +16,14 @@ export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void
   const text = withLfRows(asBuffer(piece.bytes).toString(), separator);
   const lines = new LineCounter(text, piece.line);
   let start = 0;
+  let spare = text.length * SPARE_PASSES;
 
   /** Reads from `from` on. Returns where to go on, if it stopped early. */
   function readFrom(from: number): number | undefined {
-    let resumeAt: number | undefined;
+    const end = spare >= 0 ? text.length : text.indexOf('\n', from) + 1 || text.length;
+    let resumeAt = end < text.length ? end : undefined;
     start = from;
-    Papa.parse<string[]>(text.slice(from), {
+    Papa.parse<string[]>(text.slice(from, end), {
       delimiter: separator,
       newline: '\n',
       // Despite its name, the other mode is slower: it splits the whole text before the first row.
@@ -33,6 +37,7 @@ export function readCsvRows(piece: Piece<CsvPiece>, sink: RowSink<string>): void
         const nextLine = text.indexOf('\n', rowStart) + 1;
         if (nextLine === 0 || nextLine >= start) return;
         resumeAt = nextLine;
+        spare -= start - nextLine;
         parser.abort();
       },
     });

@@ -115,13 +115,21 @@ function checkPage(page: Page): void {
   }
 }
 
-/** Ends at damage, which the reader of the rows then meets and reports with its place. */
+function sizesOf({ data_page_header_v2: second, ...page }: Page): number[] {
+  const levels = second ? [second.repetition_levels_byte_length, second.definition_levels_byte_length] : [];
+  const counts = second ? [second.num_nulls, second.num_values - second.num_nulls] : [];
+  return [page.compressed_page_size, page.uncompressed_page_size, ...levels, ...counts];
+}
+
+/** Ends at a header that cannot be read, which the reader of the rows then meets and reports with its place. */
 function* pagesOf(file: number, column: ColumnMetaData): Generator<Page> {
   // Some writers give 0 for no dictionary.
   let at = Number(column.dictionary_page_offset ?? 0) || Number(column.data_page_offset);
   for (const end = at + Number(column.total_compressed_size); at < end;) {
     const page = headerAt(file, at);
-    if (!page || !(page.compressed_page_size >= 0 && page.uncompressed_page_size >= 0)) return;
+    if (!page?.type) return;
+    if (!sizesOf(page).every((size) => Number.isInteger(size) && size >= 0))
+      throw new Error("a page's header lacks a size");
     yield page;
     at = page.start + page.compressed_page_size;
   }
