@@ -20,7 +20,7 @@ export interface ExportRace {
 }
 
 /** DuckDB's query for the export's rows. CSV spells times and whole doubles in its own way. */
-type Rows = (spelling: { time(column: string): string; number(column: string): string }) => string;
+type Rows = (spelling: Record<'time' | 'number', (column: string) => string>) => string;
 
 const AS_TEXT: Parameters<Rows>[0] = {
   time: (column) => `strftime(${column}, '%Y-%m-%dT%H:%M:%S.%gZ')`,

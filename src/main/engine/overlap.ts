@@ -73,7 +73,7 @@ export async function findOverlap(analysis: Analysis, sourceStarts: number[]): P
 export function heirsOf(replaced: Segment[]): Predicate {
   if (replaced.length === 0) return anyOf([]);
   const sequencesOf = (segment: Segment): Float64Array =>
-    segment.open().keys[eventTable(segment.schema)].all();
+    Float64Array.from(segment.open().keys[eventTable(segment.schema)].all());
   const taken = concatNumbers(replaced.map(sequencesOf)).sort();
   const isTaken = (sequence: number): boolean =>
     taken[firstWhere(taken.length, (at) => taken[at] >= sequence)] === sequence;

@@ -5,6 +5,7 @@ import { absorb, writeSegments, type Absorbed } from './absorb';
 import { IndexFile, IndexSet, type IndexEntry } from './index/index-file';
 import { indexTypes } from './index/index-plan';
 import { checkLinks } from './links';
+import { packSum, type SumInput } from './mining/chain-summary';
 import { packCounters } from './mining/counters';
 import { packSummary } from './mining/summary';
 import { Pace } from './query/pace';
@@ -163,6 +164,10 @@ export const engineTasks = {
     return fromWhole(segments, () =>
       segments.map((segment) => new Uint8Array(packCounters(segment, input.zone))),
     );
+  },
+
+  sumCounters(_: Workspace, input: SumInput): ReturnType<typeof packSum> {
+    return packSum(input);
   },
 
   async summarise(workspace: Workspace, data: VersionData): Promise<Uint8Array> {

@@ -6,6 +6,7 @@ import { indexFile, type Dataset } from './dataset';
 import { indexTypes, nextIndexStep, type IndexStep } from './index/index-plan';
 import type { IndexEntry } from './index/index-file';
 import type { Chores } from './index/scheduler';
+import { nextSum, type SumInput } from './mining/chain-summary';
 import { isSummaryBehind } from './mining/summary';
 import type { Version } from './query/version';
 import { isTrimDue, trim } from './retention';
@@ -164,6 +165,8 @@ export class Upkeep implements Chores {
     const { zone } = version.record;
     if (uncounted.length > 0)
       return (workshop) => this.count(uncounted.slice(0, SEGMENTS_PER_COUNT), zone, workshop);
+    const sum = nextSum(version, this.dataset.counters, settings);
+    if (sum) return (workshop) => this.sum(sum(), workshop);
     return maySummarise && isAll && isSummaryBehind(version)
       ? this.unlessBlocked('summary', (workshop) => this.summarise(version, workshop))
       : undefined;
@@ -223,6 +226,14 @@ export class Upkeep implements Chores {
         counted.flatMap(([segment, bytes]) => (allLive(current, [segment]) ? [[segment.stamp, bytes]] : [])),
       ),
     }));
+  }
+
+  private async sum(input: SumInput, workshop: Workshop<EngineTasks>): Promise<void> {
+    const { dataset } = this;
+    const { summary, broken } = await workshop.run('sumCounters', input);
+    for (const stamp of broken) dataset.counters.drop(stamp);
+    // It names its segments, so no change meanwhile can make it wrong.
+    await dataset.publish(() => (summary && dataset.exists ? { summary } : undefined));
   }
 
   private async summarise(version: Version, workshop: Workshop<EngineTasks>): Promise<void> {

@@ -3,7 +3,9 @@ import { hasCode } from '../../shared/errors';
 import type { Finding } from '../../shared/verify';
 import { indexFile, type Dataset } from './dataset';
 import { indexTypes } from './index/index-plan';
+import { isChainSummarySound } from './mining/chain-summary';
 import { isSummaryBehind, primarySummary } from './mining/summary';
+import { COUNTED } from './mining/counters';
 import { Tally } from './mining/tally';
 import { Pace } from './query/pace';
 import type { Version } from './query/version';
@@ -109,9 +111,7 @@ export class Verifier {
     const pace = new Pace(this.progress.signal);
     for (const segment of this.version.segments) {
       if (!counters.stamps.has(segment.stamp) || this.dataset.version.record.zone !== zone) continue;
-      if (
-        !(['days', 'relations'] as const).every((which) => counters.addTo(new Tally(), segment, which, zone))
-      )
+      if (!COUNTED.every((which) => counters.addTo(new Tally(), segment, which, zone)))
         this.note(
           false,
           `The counters of segment ${segment.entry.id} could not be used, and were ${this.remade}.`,
@@ -125,6 +125,8 @@ export class Verifier {
     const { log, name } = version.record;
     const lastEvents = this.dataset.parts.catalog.lossOfLastEvents(name);
     if (lastEvents) this.note(true, lastEvents);
+    if (!isChainSummarySound(version))
+      this.note(false, `The summary could not be used, and was ${this.remade}.`);
     if (!log || isSummaryBehind(version)) return;
     try {
       primarySummary(version);

@@ -2,7 +2,7 @@
 // the rows of its key columns and then the dictionary of its routing column. The range of fingerprints is cut into
 // equal parts, each a table by itself, so that runs of any size merge in bounded memory.
 import { firstWhere } from '../../../shared/ranges';
-import { fingerprint, sortByFingerprint } from '../store/fingerprint';
+import { fingerprints, sortByFingerprint } from '../store/fingerprint';
 import { PageWriter, readFooter } from '../store/paged-file';
 import { keyColumns, routingColumn, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
@@ -80,10 +80,11 @@ export function sortedKeys(segments: Segment[]): {
     for (const { table, column } of keyColumns(segment.schema)) {
       const keys = segment.open().column(table, column);
       if (keys.type === 'bytes') {
-        const { offsets, data, valid } = keys.values.all();
+        const values = keys.values.all();
+        const [{ valid }, own] = [values, fingerprints(values)];
         for (let row = 0; row < valid.length; row++) {
           if (!valid[row]) continue;
-          prints[count] = fingerprint(data, offsets[row], offsets[row + 1]);
+          prints[count] = own[row];
           places[count++] = start + row;
         }
       }
@@ -91,10 +92,9 @@ export function sortedKeys(segments: Segment[]): {
     }
     const ref = routingColumn(segment.schema);
     const routing = ref && segment.open().column(ref.table, ref.column);
-    for (const print of routing?.type === 'coded' ? routing.dictionary.prints() : []) {
-      prints[count] = print;
-      places[count++] = start++;
-    }
+    const cases = routing?.type === 'coded' ? routing.dictionary.prints() : new Uint32Array(0);
+    prints.set(cases, count);
+    for (let at = 0; at < cases.length; at++) places[count++] = start++;
   }
   const sorted = sortByFingerprint(prints.subarray(0, count), places.subarray(0, count));
   return { prints: sorted[0], places: sorted[1], starts };

@@ -1,9 +1,7 @@
 import { valueOf } from '../query/dimension';
-import type { Marks } from '../query/marks';
 import { borrow } from '../store/arena';
 import type { Coded } from '../store/batch';
-import { pick } from '../store/batch-kernels';
-import { eventTable, type ColumnRef } from '../store/schema';
+import { eventTable, KEY, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
 
 /** Some whole cases, each with its events in order. */
@@ -43,6 +41,16 @@ export function timesOf(segment: Segment, rows: Uint32Array): Float64Array {
   return times;
 }
 
+/** NaN for an event that has none. */
+export function startsOf(segment: Segment, rows: Uint32Array): Float64Array {
+  return numbersOf(segment, rows, segment.schema.start) ?? borrow(Float64Array, rows.length).fill(NaN);
+}
+
+/** The parts of the events' order keys. */
+export function keysOf(segment: Segment, rows: Uint32Array): Float64Array[] {
+  return segment.schema.tables.map((_, table) => numbersOf(segment, rows, { table, column: KEY })!);
+}
+
 /** A double would round 23:59:59.9999999 up into the next day. */
 function withFraction(seconds: number, nanos: number): number {
   const time = seconds + nanos / 1e9;
@@ -76,32 +84,6 @@ export function blockOfSegment(
     times: () => timesOf(segment, rows),
     isInstant: true,
     places: () => rows.map((row) => firstPlace + row),
-  };
-}
-
-/** The marked events of a block, on loan. Their neighbours become adjacent, and cases left empty vanish. */
-export function keepMarked(block: CaseBlock, marks: Marks): CaseBlock {
-  const places = block.places();
-  const kept = borrow(Uint32Array, places.length);
-  const offsets = borrow(Uint32Array, block.offsets.length);
-  let length = 0;
-  let cases = 0;
-  offsets[0] = 0;
-  for (let each = 1, i = 0; each < block.offsets.length; each++) {
-    for (const end = block.offsets[each]; i < end; i++) {
-      kept[length] = i;
-      length += marks.at(places[i]);
-    }
-    if (length > offsets[cases]) offsets[++cases] = length;
-  }
-  const picks = kept.subarray(0, length);
-  return {
-    ...block,
-    offsets: offsets.subarray(0, cases + 1),
-    types: pick(block.types, picks, borrow(Uint32Array, length)),
-    times: () => pick(block.times(), picks, borrow(Float64Array, length)),
-    starts: block.starts && pick(block.starts, picks, borrow(Float64Array, length)),
-    places: () => pick(places, picks, borrow(Uint32Array, length)),
   };
 }
 

@@ -1,73 +1,54 @@
-import { Marks, Places } from '../query/marks';
 import type { Dimension } from '../query/dimension';
-import { Pace } from '../query/pace';
-import { EVERYTHING, isEverything } from '../query/predicate';
-import { scan } from '../query/scan';
+import { Places } from '../query/marks';
+import { countEvents, scan } from '../query/scan';
 import { withArena } from '../store/arena';
-import type { Segment } from '../store/segment';
-import { blockOfSegment, keepMarked, type CaseBlock } from './case-block';
+import { blockOfSegment, type CaseBlock } from './case-block';
+import { Census } from './case-census';
+import { CaseNumbers } from './case-numbers';
+import { CaseRing } from './case-ring';
 import { sortByCase } from './case-sort';
 import type { Analysis } from './perspective';
 
-/** A type, a time, a place, and a share of the offsets. */
-const BYTES_PER_EVENT = 18;
-/** A smaller selection is sorted by itself, unless the whole order is at hand. */
-const WORTH_THE_WHOLE = 1 / 8;
-
-/** For a list of segments and a perspective: its key in the cache, and its sort while that runs. */
-const wholeOrders = new WeakMap<
-  readonly Segment[],
-  Map<string, { key: number; sorting?: Promise<CaseBlock[]> }>
->();
+/** For each event that a sort may hold: what the cases' names may take, and the ring likewise. */
+const BYTES_PER_SORTED_EVENT = 96;
 
 /** Visits the selected events case by case. A block is on loan. */
 export async function eachCaseBlock(analysis: Analysis, visit: (block: CaseBlock) => void): Promise<void> {
-  const { version, perspective, pace } = analysis;
+  const { version, perspective } = analysis;
   const { cases, activities } = perspective;
-  const places = Places.of(version.segments);
   if (typeof cases === 'number') {
+    const places = Places.of(version.segments);
     return scan(analysis, (segment, rows) =>
       visit(blockOfSegment(segment, rows, cases, activities(segment, rows), places.startOf(segment))),
     );
   }
-
-  const marks = isEverything(analysis.predicate) ? undefined : await Marks.of(analysis);
-  const count = marks?.count ?? places.length;
-  const whole = await wholeOrder(analysis, cases, count >= places.length * WORTH_THE_WHOLE);
-  if (!whole) {
-    for await (const block of sortByCase(analysis, cases, count)) withArena(() => visit(block));
-    return;
-  }
-  for (const block of whole) {
-    withArena(() => visit(marks ? keepMarked(block, marks) : block));
-    if (pace.isDue()) await pace.rest();
-  }
+  if (await groupInMemory(analysis, cases, visit)) return;
+  for await (const block of sortByCase(analysis, cases, await countEvents(analysis)))
+    withArena(() => visit(block));
 }
 
-/** All events in case order, from the cache or, if `maySort` and they fit there, sorted now. */
-async function wholeOrder(
+/** False, with nothing visited, if that takes too much memory, or might fetch segments twice. */
+async function groupInMemory(
   analysis: Analysis,
   cases: Dimension,
-  maySort: boolean,
-): Promise<CaseBlock[] | undefined> {
-  const { version, perspective, storage } = analysis;
-  const orders =
-    wholeOrders.get(version.segments) ?? new Map<string, { key: number; sorting?: Promise<CaseBlock[]> }>();
-  const name = JSON.stringify([perspective.caseKey, perspective.activityKey]);
-  const order = orders.get(name) ?? { key: storage.reserveKeys() };
-  wholeOrders.set(version.segments, orders.set(name, order));
-
-  const { length } = Places.of(version.segments);
-  const bytes = length * (BYTES_PER_EVENT + (version.record.log?.hasStarts ? 8 : 0));
-  const cached = storage.cached<CaseBlock[]>(order.key);
-  if (cached || !maySort || bytes > storage.cacheBytes * 0.8) return cached;
-
-  const sort = async (): Promise<CaseBlock[]> => {
-    const blocks: CaseBlock[] = [];
-    // Other requests may be waiting for this, so the one that started it cannot cancel it.
-    const sorted = sortByCase({ ...analysis, predicate: EVERYTHING, pace: new Pace() }, cases, length);
-    for await (const { keys: _keys, names: _names, ...block } of sorted) blocks.push(block);
-    return storage.remember(order.key, blocks, bytes);
-  };
-  return (order.sorting ??= sort().finally(() => (order.sorting = undefined)));
+  visit: (block: CaseBlock) => void,
+): Promise<boolean> {
+  const { record, segments } = analysis.version;
+  if (record.home && !segments.every(({ isLocal }) => isLocal)) return false;
+  const mostBytes = analysis.settings.sortRows * BYTES_PER_SORTED_EVENT;
+  const numbers = new CaseNumbers(analysis, cases);
+  const census = new Census();
+  try {
+    if (!(await census.take(analysis, numbers, mostBytes))) {
+      numbers.drop();
+      return false;
+    }
+    numbers.keep();
+    const ring = new CaseRing(analysis, census, numbers);
+    if (ring.bytes > mostBytes) return false;
+    await ring.run(visit);
+    return true;
+  } finally {
+    census.close();
+  }
 }

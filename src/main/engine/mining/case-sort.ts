@@ -4,19 +4,18 @@ import { Places } from '../query/marks';
 import type { Pace } from '../query/pace';
 import { countEvents, scan } from '../query/scan';
 import { borrow, withArena } from '../store/arena';
-import { asBuffer, type BytesColumn } from '../store/batch';
-import { BytesBuilder } from '../store/batch-builder';
-import { gatherBytes, gatherNumbers, keyOrder, pick } from '../store/batch-kernels';
-import { findDistinct } from '../store/dictionary';
-import { fingerprint, mix } from '../store/fingerprint';
-import { KEY } from '../store/schema';
+import { viewOf, type BytesColumn } from '../store/batch';
+import { gatherBytes, gatherNumbers, groupBy, keyOrder, pick } from '../store/batch-kernels';
+import { fingerprints, mix } from '../store/fingerprint';
 import type { Segment } from '../store/segment';
-import { numbersOf, timesOf, typeMapper, typesOf, type CaseBlock } from './case-block';
+import { ValueSet } from '../store/value-set';
+import { keysOf, startsOf, timesOf, typeMapper, typesOf, type CaseBlock } from './case-block';
+import { makeRoom, sortStretch, type Room } from './case-room';
 import type { Analysis } from './perspective';
 import { Shelf, viewAs } from './shelf';
 import { TypeTable } from './type-table';
 
-/** A scan gives way between blocks, and a block's filtered copy has to fit in the arena. */
+/** A scan gives way between blocks. */
 const BLOCK_EVENTS = 1 << 16;
 const NO_NUMBERS = new Float64Array(0);
 
@@ -32,7 +31,7 @@ export interface SortedBlock extends CaseBlock {
   keys: () => Float64Array[];
 }
 
-/** The selected events that have a case, about `count` of them, in blocks that may be kept without their `keys`. */
+/** The selected events that have a case, about `count` of them, in blocks that hold until the next. */
 export async function* sortByCase(
   analysis: Analysis,
   cases: Dimension,
@@ -47,7 +46,8 @@ export async function* sortByCase(
   try {
     await scan(analysis, (segment, rows) => deal(analysis, cases, segment, rows, typeTable, shelf, parts));
     const types = { typeCount: typeTable.types.length, typeOf: (id: number): string => typeTable.types[id] };
-    const room = makeRoom(analysis, Math.max(...parts.map(({ length }) => length)));
+    const most = Math.max(...parts.map(({ length }) => length));
+    const room = { ...makeRoom(analysis.version, most, true), cases: new Uint32Array(most) };
     for (const part of parts) {
       for await (const block of sortPart(part, shelf, room, analysis.pace)) {
         yield { ...block, ...types, isInstant: false };
@@ -66,16 +66,6 @@ export async function* sortLog(analysis: Analysis): AsyncGenerator<SortedBlock> 
   yield* sortByCase(analysis, cases, await countEvents(analysis));
 }
 
-/** Positions in order of their id, ties in rising order, and where each id's start. */
-function groupBy(ids: Uint32Array, idCount: number): { order: Uint32Array; offsets: Uint32Array } {
-  const offsets = new Uint32Array(idCount + 2);
-  for (let i = 0; i < ids.length; i++) offsets[ids[i] + 2]++;
-  for (let id = 2; id < offsets.length; id++) offsets[id] += offsets[id - 1];
-  const order = new Uint32Array(ids.length);
-  for (let i = 0; i < ids.length; i++) order[offsets[ids[i] + 1]++] = i;
-  return { order, offsets: offsets.subarray(0, idCount + 1) };
-}
-
 function deal(
   { version, perspective }: Analysis,
   dimension: Dimension,
@@ -85,15 +75,12 @@ function deal(
   shelf: Shelf,
   parts: Part[],
 ): void {
-  const { schema } = segment;
   const { codes, values } = dimension(segment, rows);
   const noCase = parts.length;
   const partOfName = borrow(Uint32Array, values.valid.length);
-  for (let at = 0; at < partOfName.length; at++) {
-    const print =
-      parts.length > 1 ? mix(fingerprint(values.data, values.offsets[at], values.offsets[at + 1]) + 1) : 0;
-    partOfName[at] = values.valid[at] ? print % parts.length : noCase;
-  }
+  const prints = fingerprints(values);
+  for (let at = 0; at < partOfName.length; at++)
+    partOfName[at] = values.valid[at] ? mix(prints[at] + 1) % parts.length : noCase;
   const partOfEvent = borrow(Uint32Array, rows.length);
   for (let i = 0; i < rows.length; i++) partOfEvent[i] = codes[i] === 0 ? noCase : partOfName[codes[i] - 1];
   const [names, events] = [partOfName, partOfEvent].map((ids) => groupBy(ids, parts.length + 1));
@@ -102,10 +89,8 @@ function deal(
   const typeId = typeMapper(activities, (type) => typeTable.idOf(type));
   const firstPlace = Places.of(version.segments).startOf(segment);
   const times = timesOf(segment, rows);
-  const starts = version.record.log?.hasStarts ? numbersOf(segment, rows, schema.start) : undefined;
-  const keys = schema.tables
-    .map((_, table) => numbersOf(segment, rows, { table, column: KEY }))
-    .filter((key) => !!key);
+  const starts = version.record.log?.hasStarts ? startsOf(segment, rows) : undefined;
+  const keys = keysOf(segment, rows);
   const positionOfName = borrow(Uint32Array, partOfName.length);
 
   parts.forEach((part, index) => {
@@ -131,97 +116,67 @@ function deal(
   });
 }
 
-/** The columns of one part. All parts use them in turn, since the collector is slow to free large arrays. */
-interface Room {
-  cases: Uint32Array;
-  types: Uint32Array;
-  places: Uint32Array;
-  times: Float64Array;
-  starts?: Float64Array;
-  keys: Float64Array[];
-}
+/** All parts use one in turn, since the collector is slow to free large arrays. */
+type PartRoom = Room & { cases: Uint32Array };
 
-function makeRoom({ version }: Analysis, length: number): Room {
-  const [cases, types, places] = [0, 1, 2].map(() => new Uint32Array(length));
-  const starts = version.record.log?.hasStarts ? new Float64Array(length) : undefined;
-  const keys = version.schema.tables.map(() => new Float64Array(length));
-  return { cases, types, places, times: new Float64Array(length), starts, keys };
-}
-
-/** Fills the room, and returns the names that its `cases` are positions in. */
-async function loadPart({ pieces }: Part, shelf: Shelf, room: Room, pace: Pace): Promise<BytesColumn> {
-  const names = new BytesBuilder();
-  let [row, nameCount] = [0, 0];
+/** Fills the room, and returns the names that its `cases` are the ids of. */
+async function loadPart({ pieces }: Part, shelf: Shelf, room: PartRoom, pace: Pace): Promise<BytesColumn> {
+  const names = new ValueSet();
+  let row = 0;
   for (const ticket of pieces) {
     const [nameOffsets, nameData, cases, types, places, times, starts, ...keys] = shelf.take(ticket, {
       onLoan: true,
     });
     const positions = viewAs(Uint32Array, cases);
-    for (let i = 0; i < positions.length; i++) room.cases[row + i] = nameCount + positions[i];
+    const offsets = viewAs(Int32Array, nameOffsets);
+    const view = viewOf(nameData);
+    const ids = new Uint32Array(offsets.length - 1).map((_, at) =>
+      names.idOf(view, offsets[at], offsets[at + 1]),
+    );
+    pick(ids, positions, room.cases.subarray(row));
     room.types.set(viewAs(Uint32Array, types), row);
     room.places.set(viewAs(Uint32Array, places), row);
     room.times.set(viewAs(Float64Array, times), row);
-    room.starts?.fill(NaN, row, row + positions.length).set(viewAs(Float64Array, starts), row);
+    room.starts?.set(viewAs(Float64Array, starts), row);
     keys.forEach((key, level) => room.keys[level].set(viewAs(Float64Array, key), row));
-    nameCount = names.setAll(nameCount, viewAs(Int32Array, nameOffsets), asBuffer(nameData));
     row += positions.length;
     if (pace.isDue()) await pace.rest();
   }
-  return names.finish(nameCount);
+  return names.values;
 }
 
 async function* sortPart(
   part: Part,
   shelf: Shelf,
-  room: Room,
+  room: PartRoom,
   pace: Pace,
 ): AsyncGenerator<Omit<SortedBlock, 'typeCount' | 'typeOf' | 'isInstant'>> {
   const allNames = await loadPart(part, shelf, room, pace);
   const { types, places, times, starts, keys } = room;
-  const { ids, firstRows, prints } = findDistinct(allNames);
-  await pace.rest();
-  const cases = room.cases.subarray(0, part.length);
-  for (let i = 0; i < cases.length; i++) cases[i] = ids[cases[i]] - 1;
-  const { order, offsets } = groupBy(cases, prints.length);
+  const { length } = allNames.valid;
+  const { order, offsets } = groupBy(room.cases.subarray(0, part.length), length);
   const compare = keyOrder(keys);
 
-  for (let next = 0; next < prints.length;) {
+  for (let next = 0; next < length;) {
     const from = offsets[next];
     const ends = [0];
     const nameRows: number[] = [];
-    for (; next < prints.length && offsets[next] - from < BLOCK_EVENTS; next++) {
+    for (; next < length && offsets[next] - from < BLOCK_EVENTS; next++) {
       // A dictionary also holds the cases of events that are not selected.
       if (offsets[next] === offsets[next + 1]) continue;
       sortStretch(order, offsets[next], offsets[next + 1], compare);
       ends.push(offsets[next + 1] - from);
-      nameRows.push(firstRows[next]);
+      nameRows.push(next);
     }
     const picks = order.subarray(from, offsets[next]);
     yield {
       offsets: Uint32Array.from(ends),
       types: pick(types, picks, new Uint32Array(picks.length)),
-      times: constant(pick(times, picks, new Float64Array(picks.length))),
-      starts: starts && pick(starts, picks, new Float64Array(picks.length)),
-      places: constant(pick(places, picks, new Uint32Array(picks.length))),
+      times: () => gatherNumbers(times, picks),
+      starts: starts && gatherNumbers(starts, picks),
+      places: () => pick(places, picks, new Uint32Array(picks.length)),
       names: gatherBytes(allNames, Uint32Array.from(nameRows)),
       keys: () => keys.map((key) => gatherNumbers(key, picks)),
     };
   }
-}
-
-/** A closure made here holds its value and nothing else. */
-function constant<T>(value: T): () => T {
-  return () => value;
-}
-
-/** Most cases are in order already, and short. */
-function sortStretch(
-  order: Uint32Array,
-  from: number,
-  to: number,
-  compare: (a: number, b: number) => number,
-): void {
-  let at = from + 1;
-  while (at < to && compare(order[at - 1], order[at]) < 0) at++;
-  if (at < to) order.subarray(from, to).sort(compare);
 }

@@ -1,6 +1,6 @@
 // A filter on whole days and types selects whole cells of a tally, so it can be answered without events.
 import { sameColumn, type Predicate } from '../query/predicate';
-import { valueTest } from '../query/sieve';
+import { valueTest } from '../query/verdicts';
 import type { Version } from '../query/version';
 import { dayClock, UNDATED } from './day-clock';
 import { Tally } from './tally';

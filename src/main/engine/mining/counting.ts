@@ -1,38 +1,25 @@
-import { borrow } from '../store/arena';
+import { borrow, withArena } from '../store/arena';
 import type { Coded } from '../store/batch';
 import type { Segment } from '../store/segment';
-import { typeMapper, type CaseBlock } from './case-block';
+import type { CaseBlock } from './case-block';
 import type { DayClock } from './day-clock';
 import { dayRuns } from './day-runs';
 import type { PairTable } from './pair-table';
-import { BOUNDARY, CASES, COUNT, SECONDS, TIMED, type Tally } from './tally';
+import { eachStep, stepsOf, type Steps } from './steps';
+import { CASES, COUNT, SECONDS, TIMED, type Tally } from './tally';
 
-/** `row` is of the tally's pairs. `seconds` is NaN where there is no duration. */
-export type VisitStep = (row: number, seconds: number, event: number, caseIndex: number) => void;
-
-/** Visits every event of a block with its working time, every relation with its waiting time, and every start and end. */
-export function eachStep(block: CaseBlock, tally: Tally, visit: VisitStep): void {
-  const { offsets, types, starts, isInstant } = block;
-  const { pairs, eventRows } = tally;
-  const times = isInstant ? undefined : block.times();
-  const idOf = typeMapper(block, (type) => tally.idOf(type));
-  for (let each = 0, event = 0; each < offsets.length - 1; each++) {
-    let previous = BOUNDARY;
-    for (const end = offsets[each + 1]; event < end; event++) {
-      const type = idOf(types[event]);
-      let waiting = previous === BOUNDARY ? NaN : 0;
-      let working = NaN;
-      if (times) {
-        if (starts) working = Math.max(0, times[event] - starts[event]);
-        // Activities may overlap, and then nothing waits.
-        if (previous !== BOUNDARY) waiting = Math.max(0, times[event] - (working || 0) - times[event - 1]);
-      }
-      visit(eventRows[type], working, event, each);
-      visit(pairs.rowOf(previous, type), waiting, event, each);
-      previous = type;
+/** Counts a block's cases, and with a `clock` also by day. */
+export function countCases(block: CaseBlock, tally: Tally, clock?: DayClock): void {
+  withArena(() => {
+    const times = clock && block.times();
+    for (const steps of stepsOf(block, tally)) {
+      countSteps(steps, tally.pairs);
+      if (!clock || !times) continue;
+      eachStep(steps, (row, seconds, step) =>
+        addStep(tally.daily, tally.daily.rowOf(clock(times[steps.eventOf(step)]), row), seconds),
+      );
     }
-    visit(pairs.rowOf(previous, BOUNDARY), NaN, event - 1, each);
-  }
+  });
 }
 
 function addStep(table: PairTable, row: number, seconds: number): void {
@@ -42,22 +29,47 @@ function addStep(table: PairTable, row: number, seconds: number): void {
   table.add(row, SECONDS, seconds);
 }
 
-/** Counts a block's cases, and with a `clock` also by day. */
-export function countCases(block: CaseBlock, tally: Tally, clock?: DayClock): void {
-  const { pairs, daily } = tally;
-  const times = clock && block.times();
-  // For each row, the last case that it was counted in, + 1.
-  let lastCases = new Int32Array(pairs.firsts.length);
-  eachStep(block, tally, (row, seconds, event, caseIndex) => {
-    addStep(pairs, row, seconds);
-    if (row >= lastCases.length) {
-      const known = lastCases;
-      (lastCases = new Int32Array(pairs.firsts.length)).set(known);
+/** By id first, so that the tally is touched once for each. */
+function countSteps(steps: Steps, pairs: PairTable): void {
+  const { ids, idCount, offsets, seconds } = steps;
+  const [counts, repeats, untimed, lastCases] = [0, 1, 2, 3].map(() => borrow(Int32Array, idCount).fill(0));
+  const sums = borrow(Float64Array, idCount).fill(0);
+  countIds(ids, offsets, counts, repeats, lastCases);
+  if (seconds) sumByIds(ids, seconds, sums, untimed);
+  for (let id = 0; id < idCount; id++) {
+    if (counts[id] === 0) continue;
+    const row = steps.rowOf(id);
+    pairs.add(row, COUNT, counts[id]);
+    pairs.add(row, CASES, counts[id] - repeats[id]);
+    pairs.add(row, TIMED, seconds ? counts[id] - untimed[id] : 0);
+    pairs.add(row, SECONDS, sums[id]);
+  }
+}
+
+/** `repeats` are the steps that their case has taken before. */
+function countIds(
+  ids: Uint32Array,
+  offsets: Uint32Array,
+  counts: Int32Array,
+  repeats: Int32Array,
+  lastCases: Int32Array,
+): void {
+  for (let each = 1, step = 0; each < offsets.length; each++) {
+    for (const end = offsets[each] | 0; step < end; step++) {
+      const id = ids[step];
+      counts[id]++;
+      if (lastCases[id] === each) repeats[id]++;
+      lastCases[id] = each;
     }
-    if (lastCases[row] !== caseIndex + 1) pairs.add(row, CASES, 1);
-    lastCases[row] = caseIndex + 1;
-    if (clock && times) addStep(daily, daily.rowOf(clock(times[event]), row), seconds);
-  });
+  }
+}
+
+function sumByIds(ids: Uint32Array, seconds: Float64Array, sums: Float64Array, untimed: Int32Array): void {
+  for (let step = 0; step < ids.length; step++) {
+    const duration = seconds[step];
+    if (Number.isNaN(duration)) untimed[ids[step]]++;
+    else sums[ids[step]] += duration;
+  }
 }
 
 /** Counts events that are in no relation. */

@@ -1,4 +1,5 @@
 import { firstWhere } from '../../../shared/ranges';
+import type { Numbers } from '../store/batch';
 import { eventTable, KEY } from '../store/schema';
 import type { Segment } from '../store/segment';
 import { numbersOf } from './case-block';
@@ -36,7 +37,7 @@ function searched(segment: Segment, rows: Uint32Array, clock: DayClock): DayRuns
 }
 
 /** False too if one is unknown. */
-function neverFall(times: Float64Array): boolean {
+function neverFall(times: Numbers): boolean {
   let at = 1;
   while (at < times.length && times[at] >= times[at - 1]) at++;
   return at >= times.length;

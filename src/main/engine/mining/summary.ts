@@ -1,20 +1,19 @@
 // A log's cases span segments, so its relations are counted over the whole dataset, in all and by day. The summary
 // names the sequence number that it reaches, and is brought forward by recounting the cases of later events.
-import { hasCode } from '../../../shared/errors';
 import { columnDimension, valueOf } from '../query/dimension';
 import { between } from '../query/ordered-fields';
 import { allOf, EVERYTHING, type Predicate } from '../query/predicate';
 import { countEvents, scan } from '../query/scan';
 import type { LogState } from '../query/record';
 import type { Version } from '../query/version';
-import { asBuffer } from '../store/batch';
-import { PageWriter, readFooter } from '../store/paged-file';
+import { PageWriter } from '../store/paged-file';
 import { eventTable, KEY } from '../store/schema';
-import { damaged, memorySource, type ByteSource } from '../store/storage';
+import { damaged, type ByteSource } from '../store/storage';
 import { eachCaseBlock } from './case-order';
 import { countCases } from './counting';
 import { dayClock } from './day-clock';
 import { defaultPerspective, type Analysis } from './perspective';
+import { readStoredSummary } from './stored-summary';
 import { Tally, type TallyLayout } from './tally';
 
 /** With the raw log off a summary cannot be rebuilt, so a change of layout needs a migration. */
@@ -25,29 +24,13 @@ const MOST_PENDING = 1 / 8;
 type Footer = Pick<LogState, 'generation' | 'nextSequence'> & { format: number; tally: TallyLayout };
 type Context = Omit<Analysis, 'predicate' | 'perspective'>;
 
-/** Null for a summary that turned out to be damaged. */
-const footers = new WeakMap<Uint8Array, Footer | null>();
-
-function sourceOf({ record }: Version, summary: Uint8Array): ByteSource {
-  return memorySource(`The summary of "${record.name}"`, asBuffer(summary));
-}
-
 /** Undefined unless the version has a summary that is whole and of its own generation. */
 function readSummary<T>(version: Version, read: (footer: Footer, source: ByteSource) => T): T | undefined {
-  const { summary, record } = version;
-  if (!summary) return undefined;
-  try {
-    const source = sourceOf(version, summary);
-    if (!footers.has(summary)) footers.set(summary, readFooter<Footer>(source));
-    const footer = footers.get(summary);
-    return footer?.format === FORMAT && footer.generation === record.log?.generation
+  return readStoredSummary(version, (footer: Footer, source) =>
+    footer.format === FORMAT && footer.generation === version.record.log?.generation
       ? read(footer, source)
-      : undefined;
-  } catch (error) {
-    if (!hasCode(error, 'DAMAGED')) throw error;
-    footers.set(summary, null);
-    return undefined;
-  }
+      : undefined,
+  );
 }
 
 export function isSummaryBehind(version: Version): boolean {

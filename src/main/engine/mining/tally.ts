@@ -1,3 +1,4 @@
+import type { Numbers } from '../store/batch';
 import { readNumbers, writeNumbers, type NumberLayout } from '../store/number-column';
 import type { PageWriter } from '../store/paged-file';
 import type { ByteSource } from '../store/storage';
@@ -52,17 +53,17 @@ export class Tally extends TypeTable {
 
   /** Adds one that was written. Nothing is added if it cannot all be read. */
   addStored(source: ByteSource, { types, tables }: TallyLayout): this {
-    const columns = tables.map((table) => table.map((layout) => readNumbers(source, layout, Float64Array)));
+    const columns = tables.map((table) => table.map((layout) => readNumbers(source, layout)));
     this.addColumns(types, columns, 1);
     return this;
   }
 
-  private addColumns(types: string[], [pairs, daily]: Float64Array[][], sign: number): void {
+  private addColumns(types: string[], [pairs, daily]: Numbers[][], sign: number): void {
     const ids = types.map((type) => this.idOf(type));
     const idOf = (type: number): number => (type < 0 ? type : ids[type]);
     const addRows = (
       table: PairTable,
-      columns: Float64Array[],
+      columns: Numbers[],
       rowOf: (first: number, second: number) => number,
     ): Int32Array => {
       const rows = new Int32Array(columns[0].length);

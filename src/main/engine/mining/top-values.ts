@@ -1,10 +1,10 @@
 // Exact counts of a dimension's values. Events are counted by dictionary code, so a value's bytes are touched
 // once a segment.
+import { countCodes } from '../query/code-counts';
 import type { Dimension } from '../query/dimension';
 import type { Predicate } from '../query/predicate';
 import { scan } from '../query/scan';
-import { borrow } from '../store/arena';
-import { bytesAt, type Coded } from '../store/batch';
+import { bytesAt } from '../store/batch';
 import { SpillingTable } from './value-table';
 import type { Counters } from './counters';
 import type { Analysis } from './perspective';
@@ -44,9 +44,10 @@ export async function countValues(
   try {
     for (const [side, predicate] of sides.entries()) {
       await scan({ ...analysis, predicate }, (segment, rows) => {
-        const coded = dimension(segment, rows);
+        const { codes, values } = dimension(segment, rows);
         events[side] += rows.length;
-        missing[side] += rows.length - table.add(coded.values, countCodes(coded, rows.length), side);
+        missing[side] +=
+          rows.length - table.add(values, countCodes(codes, values.valid.length).subarray(1), side);
       });
     }
     const podium = new Podium(ranking, events);
@@ -84,13 +85,6 @@ export async function countActivities(
   const podium = new Podium(ranking, events);
   for (const [type, counts] of byType) podium.offer(counts, () => Buffer.from(type, 'hex'));
   return { top: podium.best(), distinct: byType.size, events, missing: sides.map(() => 0) };
-}
-
-/** For each of the values, on loan. */
-function countCodes({ codes, values }: Coded, length: number): Uint32Array {
-  const byCode = borrow(Uint32Array, values.valid.length + 1).fill(0);
-  for (let i = 0; i < length; i++) byCode[codes[i]]++;
-  return byCode.subarray(1);
 }
 
 /** Keeps the best of all that it is offered. */

@@ -4,6 +4,7 @@ import type { Segment } from '../store/segment';
 import { blockOfSegment } from './case-block';
 import { eachCaseBlock } from './case-order';
 import { cellTest, keepCells, type CellTest } from './cells';
+import { addChainSummary } from './chain-summary';
 import { eventsIn } from './charts';
 import { countedTotals } from './counted';
 import type { Counters } from './counters';
@@ -57,7 +58,10 @@ async function count(analysis: Analysis, counters: Counters | undefined, measure
   const clock = dayClock(zone);
   const tally = new Tally();
   if (measure === 'days' || (measure === 'relations' && typeof cases === 'number')) {
-    const takeWhole = (segment: Segment): boolean => !!counters?.addTo(tally, segment, measure, zone);
+    const isWhole = counters && isEverything(analysis.predicate);
+    const summed = isWhole ? addChainSummary(tally, analysis.version, measure) : undefined;
+    const takeWhole = (segment: Segment): boolean =>
+      !!summed?.has(segment.stamp) || !!counters?.addTo(tally, segment, measure, zone);
     await scan(
       analysis,
       (segment, rows) => {

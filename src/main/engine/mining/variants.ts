@@ -67,7 +67,7 @@ export async function variantsOf(
   { offset, limit }: { offset: number; limit: number },
 ): Promise<Omit<Replies['variants'], keyof Gaps>> {
   const typeTable = new TypeTable();
-  const table = new SpillingTable(3, analysis.storage.directory, analysis.settings.sortRows * 32);
+  const table = new SpillingTable(3, analysis.storage.directory, analysis.settings.sortRows * 64);
   const wanted = offset + limit;
   let best: Ranked[] = [];
   let worst: Ranked | undefined;

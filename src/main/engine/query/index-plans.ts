@@ -4,7 +4,7 @@ import type { IndexFile, IndexType } from '../index/index-file';
 import { EVERY_SEGMENT, lexicons, startingWith } from '../index/lexicon';
 import { fingerprint } from '../store/fingerprint';
 import { ownsDictionary, type ColumnRef } from '../store/schema';
-import { all, NONE, scanAll, type Plan } from './candidates';
+import { all, isBroad, NONE, scanAll, type Plan } from './candidates';
 import type { ColumnTest } from './predicate';
 import type { Version } from './version';
 
@@ -45,6 +45,8 @@ export function planTerms({ bloom }: Version, ref: ColumnRef, values: Buffer[]):
       from += step * pageRows;
     }
     if (rows.length === 0) return NONE;
+    // One stretch is quicker to test than many pieces.
+    if (isBroad(segment, rows)) return all(segment, false);
     return { rows: hidden.length > 0 ? intersect(rows, all(segment, false).rows) : rows, exact: false };
   };
 }

@@ -45,33 +45,50 @@ export class Places {
 /** A set of a version's events, at a bit each. */
 export class Marks {
   count = 0;
-  private readonly bits: Uint8Array;
+  private readonly bits: Int32Array;
 
   constructor(readonly places: Places) {
-    this.bits = new Uint8Array(Math.ceil(places.length / 8));
+    this.bits = new Int32Array(Math.ceil(places.length / 32));
   }
 
   static async of(query: Query): Promise<Marks> {
     const marks = new Marks(Places.of(query.version.segments));
-    await scan(
-      query,
-      (segment, rows) => {
-        const start = marks.places.startOf(segment);
-        for (let i = 0; i < rows.length; i++) marks.add(start + rows[i]);
-      },
-      { readsNothing: true },
-    );
+    await scan(query, (segment, rows) => marks.addRows(segment, rows), { readsNothing: true });
     return marks;
   }
 
   /** 1 or 0. */
   at(place: number): number {
-    return (this.bits[place >>> 3] >>> (place & 7)) & 1;
+    return (this.bits[place >>> 5] >>> place) & 1;
   }
 
   add(place: number): void {
     this.count += 1 - this.at(place);
-    this.bits[place >>> 3] |= 1 << (place & 7);
+    this.bits[place >>> 5] |= 1 << place;
+  }
+
+  /** None of them is marked yet. */
+  addRows(segment: Segment, rows: Uint32Array): void {
+    const { bits } = this;
+    const start = this.places.startOf(segment);
+    for (let i = 0; i < rows.length; i++) bits[(start + rows[i]) >>> 5] |= 1 << (start + rows[i]);
+    this.count += rows.length;
+  }
+
+  /** On loan. */
+  rowsOf(segment: Segment): Uint32Array {
+    const { bits } = this;
+    const start = this.places.startOf(segment);
+    const length = segment.entry.storedRows[eventTable(segment.schema)];
+    const rows = borrow(Uint32Array, length);
+    let count = 0;
+    for (let first = -(start & 31); first < length; first += 32) {
+      for (let word = bits[(start + first) >>> 5]; word !== 0; word &= word - 1) {
+        const row = first + 31 - Math.clz32(word & -word);
+        if (row >= 0 && row < length) rows[count++] = row;
+      }
+    }
+    return rows.subarray(0, count);
   }
 
   toPredicate(): Predicate {

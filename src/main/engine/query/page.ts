@@ -1,5 +1,5 @@
 import { firstWhere, intersect, type Range } from '../../../shared/ranges';
-import { AbsentBytes, fetching } from '../store/absent-bytes';
+import { atOnce, fetching } from '../store/absent-bytes';
 import { withArena } from '../store/arena';
 import { rowNumbers } from '../store/row-numbers';
 import { eventTable } from '../store/schema';
@@ -54,13 +54,8 @@ export async function readPageOfEvents(
     if (after && farEnd(segment) < after[0] * direction) continue;
     const settled = firstWhere(best.length, (index) => best[index].key[0] * direction >= nearEnd(segment));
     if (settled === wanted) break;
-    let found: StoredRow[];
-    try {
-      found = search(segment, wanted - settled);
-    } catch (error) {
-      if (!(error instanceof AbsentBytes)) throw error;
-      found = await fetching(() => search(segment, wanted - settled), pace.signal);
-    }
+    const searched = atOnce(() => search(segment, wanted - settled), pace.signal);
+    const found = searched instanceof Promise ? await searched : searched;
     if (found.length > 0)
       best = [...best, ...found].sort((a, b) => compareKeys(a.key, b.key) * direction).slice(0, wanted);
     if (pace.isDue()) await pace.rest((at + 1) / segments.length);

@@ -5,8 +5,15 @@ import type { Segment } from '../store/segment';
 /** Keeps those of the event rows, given in rising order, that match. */
 export type Sieve = (rows: Uint32Array) => Uint32Array;
 
+/** A value whose number lies within the `bounds` may pass, and one strictly between the `sure` ones does. */
+export interface NumberClue {
+  measure: string;
+  bounds: Range;
+  sure: Range;
+}
+
 /** What a lexicon can tell of a test. Every value that passes it fits one of its clues. */
-export type Clue = { words: string } | { prefix: Buffer } | { measure: string; bounds: Range };
+export type Clue = { words: string } | { prefix: Buffer } | NumberClue;
 
 /** A test of one column, in an event's own row or a row above it. None holds for null. */
 export type ColumnTest = { ref: ColumnRef } & (

@@ -1,14 +1,11 @@
 import { borrow } from '../store/arena';
-import { bytesAt } from '../store/batch';
-import type { Dictionary } from '../store/dictionary';
 import { eventTable } from '../store/schema';
 import type { Segment } from '../store/segment';
 import type { SegmentReader } from '../store/segment-reader';
+import { rowsWithCode } from './postings';
 import type { ColumnTest, Predicate, Sieve } from './predicate';
+import { judgeOf, valueTest } from './verdicts';
 
-/** Finding one value in a dictionary costs as much as testing this many of its entries. */
-const LOOKUP_COST = 16;
-const UNTESTED = 2;
 const NO_ROWS = new Uint32Array(0);
 const keepNone: Sieve = () => NO_ROWS;
 
@@ -62,17 +59,19 @@ function sieveForColumn(test: ColumnTest, reader: SegmentReader, table: number, 
       return (rows) => keepBetween(rows, column.values.gather(holders(rows)), min, max);
     }
     case 'coded': {
-      if (test.op === 'passes') {
-        const judge = judgeOf(test.test, column.dictionary, negated);
-        return (rows) => {
-          const codes = column.codes.gather(holders(rows));
-          return keepCodes(rows, codes, judge(codes));
-        };
+      if (test.op === 'oneOf' && test.values.length === 1 && !negated) {
+        const code = column.dictionary.codeOf(test.values[0]);
+        if (code === undefined) return keepNone;
+        return (rows) =>
+          (table === test.ref.table && rowsWithCode(column, code, rows)) ||
+          keepCode(rows, column.codes.gather(holders(rows)), code);
       }
-      const accepted = acceptedCodes(test, column.dictionary);
-      if (!accepted) return negated ? (rows) => rows : keepNone;
-      if (negated) for (let code = 0; code < accepted.length; code++) accepted[code] ^= 1;
-      return (rows) => keepCodes(rows, column.codes.gather(holders(rows)), accepted);
+      const judge = judgeOf(test, column, reader.schema, negated);
+      if (!judge) return keepNone;
+      return (rows) => {
+        const codes = column.codes.gather(holders(rows));
+        return keepCodes(rows, codes, judge(codes));
+      };
     }
     case 'bytes': {
       const passes = valueTest(test);
@@ -84,55 +83,17 @@ function sieveForColumn(test: ColumnTest, reader: SegmentReader, table: number, 
   }
 }
 
-export function valueTest(test: ColumnTest): (value: Buffer | null) => boolean {
-  if (test.op === 'passes') return (value) => value !== null && test.test(value);
-  if (test.op !== 'oneOf') return (value) => value !== null;
-  const wanted = new Set(test.values.map((value) => value.toString('latin1')));
-  return (value) => value !== null && wanted.has(value.toString('latin1'));
-}
+// These loops write every row and advance past the matches, which spares the processor a guess per row.
 
-/** Gives a 1 at each of the codes that passes. A value is tested once, and only if it comes up. */
-function judgeOf(
-  test: (value: Buffer) => boolean,
-  { values }: Dictionary,
-  negated: boolean,
-): (codes: Uint32Array) => Uint8Array {
-  const verdicts = borrow(Uint8Array, values.length + 1)
-    .fill(UNTESTED)
-    .fill(Number(negated), 0, 1);
-  return (codes) => {
-    const all = codes.length * LOOKUP_COST > values.length ? values.all() : undefined;
-    for (let i = 0; i < codes.length; i++) {
-      const code = codes[i];
-      if (verdicts[code] !== UNTESTED) continue;
-      const value = all ? bytesAt(all, code - 1) : values.at(code - 1);
-      verdicts[code] = Number((value !== null && test(value)) !== negated);
-    }
-    return verdicts;
-  };
-}
-
-/** A 1 at each code that passes. Undefined if the dictionary has none of the values asked for. */
-function acceptedCodes(test: ColumnTest, dictionary: Dictionary): Uint8Array | undefined {
-  const size = dictionary.values.length + 1;
-  if (test.op === 'oneOf' && test.values.length < 1 + size / LOOKUP_COST) {
-    let accepted: Uint8Array | undefined;
-    for (const value of test.values) {
-      const code = dictionary.codeOf(value);
-      if (code !== undefined) (accepted ??= borrow(Uint8Array, size).fill(0))[code] = 1;
-    }
-    return accepted;
+function keepCode(rows: Uint32Array, codes: Uint32Array, code: number): Uint32Array {
+  const kept = borrow(Uint32Array, rows.length);
+  let length = 0;
+  for (let i = 0; i < rows.length; i++) {
+    kept[length] = rows[i];
+    length += Number(codes[i] === code);
   }
-  const accepted = borrow(Uint8Array, size).fill(1).fill(0, 0, 1);
-  if (test.op !== 'present') {
-    const values = dictionary.values.all();
-    const passes = valueTest(test);
-    for (let code = 1; code < size; code++) if (!passes(bytesAt(values, code - 1))) accepted[code] = 0;
-  }
-  return accepted;
+  return kept.subarray(0, length);
 }
-
-// These two loops write every row and advance past the matches, which spares the processor a guess per row.
 
 function keepCodes(rows: Uint32Array, codes: Uint32Array, accepted: Uint8Array): Uint32Array {
   const kept = borrow(Uint32Array, rows.length);

@@ -29,6 +29,16 @@ export async function fetching<T>(work: () => T | Promise<T>, signal?: AbortSign
   }
 }
 
+/** The same with no promise where nothing has to be fetched, which tells in a loop over thousands of segments. */
+export function atOnce<T>(work: () => T, signal?: AbortSignal): T | Promise<T> {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof AbsentBytes)) throw error;
+    return fetching(work, signal);
+  }
+}
+
 /** Reads each item once, and holds what one needs only as long as that takes. */
 export async function mapFetching<Item, T>(
   items: readonly Item[],
@@ -37,12 +47,8 @@ export async function mapFetching<Item, T>(
 ): Promise<T[]> {
   const results: T[] = [];
   for (const item of items) {
-    try {
-      results.push(read(item));
-    } catch (error) {
-      if (!(error instanceof AbsentBytes)) throw error;
-      results.push(await fetching(() => read(item), signal));
-    }
+    const result = atOnce(() => read(item), signal);
+    results.push(result instanceof Promise ? await result : result);
   }
   return results;
 }

@@ -44,16 +44,6 @@ export class BytesBuilder {
     this.accept(start + value.length);
   }
 
-  /** Sets values that lie end to end, from `row` on, and returns the row after them. */
-  setAll(row: number, offsets: Int32Array, data: Uint8Array): number {
-    const end = row + offsets.length - 1;
-    if (end >= this.valid.length) this.growRows(Math.max(FIRST_CAPACITY, end * 2));
-    const start = this.reserve(row, data.length);
-    this.data.set(data, start);
-    for (let at = 1; at < offsets.length; at++) this.accept(start + offsets[at]);
-    return end;
-  }
-
   /** Decodes `text` from `from` on. Returns false, and leaves the row null, unless it is whole bytes of hex. */
   setHex(row: number, text: string, from: number): boolean {
     const size = (text.length - from) / 2;

@@ -5,6 +5,8 @@ export interface BytesColumn {
   valid: Uint8Array;
 }
 
+export type Numbers = Uint8Array | Uint16Array | Uint32Array | Float64Array;
+
 /** For each row the position + 1 of its value, or 0 if it has none. Values may repeat, or be null. */
 export interface Coded {
   codes: Uint32Array;
@@ -51,6 +53,10 @@ export function bytesAt(column: BytesColumn | undefined, row: number): Buffer | 
 
 export function asBuffer(view: ArrayBufferView): Buffer {
   return Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+}
+
+export function viewOf({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView {
+  return new DataView(buffer, byteOffset, byteLength);
 }
 
 /** Memory that the values take. */

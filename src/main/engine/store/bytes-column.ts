@@ -5,6 +5,7 @@
 import { bytesAt, type BytesColumn } from './batch';
 import { concatBytes } from './batch-kernels';
 import { unzstd, zstd } from './compression';
+import { rememberColumn } from './derived';
 import { meterPages } from './meter';
 import { NumberReader, writeNumbers, type NumberLayout } from './number-column';
 import { checkPage, type PageWriter } from './paged-file';
@@ -124,7 +125,7 @@ export class BytesReader {
         ),
       ),
     );
-    return this.storage.remember(this.wholeKey, all, memoryOf(all));
+    return rememberColumn(this.storage, this.wholeKey, all, memoryOf(all));
   }
 
   private readPage(index: number): BytesColumn {

@@ -1,75 +1,42 @@
 // A segment's distinct values, sorted by fingerprint. A value's code is its position + 1, and 0 is null.
 // The first fingerprint of each page is kept apart, so that a value's code is found in one page.
 import { firstWhere } from '../../../shared/ranges';
+import { borrow } from './arena';
 import type { BytesColumn } from './batch';
-import { concatBytes, gatherBytes, rowsHolding, sameBytes } from './batch-kernels';
+import { gatherBytes, pick, rowsHolding } from './batch-kernels';
 import { BytesReader, writeBytes, type BytesLayout } from './bytes-column';
-import { fencesOf, fingerprint, sortByFingerprint } from './fingerprint';
+import { fencesOf, fingerprint, fingerprints, sortByFingerprint } from './fingerprint';
 import { NumberReader, writeNumbers, type NumberLayout } from './number-column';
 import type { PageWriter } from './paged-file';
 import { consecutive } from './row-numbers';
 import type { ByteSource, Storage } from './storage';
+import { ValueSet } from './value-set';
 
 export interface DictionaryLayout {
   values: BytesLayout;
   fences: NumberLayout;
 }
 
-/** Writes one dictionary for all `columns`, and returns the codes of each. */
+/** Used for one dictionary after another, since fresh memory costs more than filling it. */
+const distinct = new ValueSet();
+
+/** Writes one dictionary for all `columns`, and returns the codes of each, on loan. */
 export function writeDictionary(
   writer: PageWriter,
   columns: BytesColumn[],
   pageRows: number,
 ): { layout: DictionaryLayout; codes: Uint32Array[] } {
-  const all = concatBytes(columns);
-  const { ids, firstRows, prints } = findDistinct(all);
-  const [sortedPrints, sortedIds] = sortByFingerprint(prints, consecutive(0, prints.length).slice());
-  const codeOf = new Uint32Array(prints.length + 1);
-  for (let position = 0; position < sortedIds.length; position++)
-    codeOf[sortedIds[position] + 1] = position + 1;
-  for (let row = 0; row < ids.length; row++) ids[row] = codeOf[ids[row]];
+  distinct.clear();
+  const ids = columns.map((column) => distinct.codesOf(column));
+  const { values: unsorted, length } = distinct;
+  const [prints, order] = sortByFingerprint(fingerprints(unsorted), consecutive(0, length).slice());
+  const codeOf = borrow(Uint32Array, length + 1).fill(0, 0, 1);
+  for (let position = 0; position < length; position++) codeOf[order[position] + 1] = position + 1;
 
-  const sorted = gatherBytes(
-    all,
-    sortedIds.map((id) => firstRows[id]),
-  );
   // A hit reads several values, each from another page, so these pages are half the usual size.
-  const values = writeBytes(writer, sorted, Math.ceil(pageRows / 2));
-  const fences = writeNumbers(writer, fencesOf(sortedPrints, values.pageRows), pageRows);
-  let end = 0;
-  const codes = columns.map(({ valid }) => ids.subarray(end, (end += valid.length)));
-  return { layout: { values, fences }, codes };
-}
-
-/** Numbers the distinct values from 1 in order of appearance. */
-export function findDistinct(column: BytesColumn): {
-  ids: Uint32Array;
-  firstRows: Uint32Array;
-  prints: Uint32Array;
-} {
-  const { offsets, data, valid } = column;
-  const ids = new Uint32Array(valid.length);
-  const firstRows = new Uint32Array(valid.length);
-  const prints = new Uint32Array(valid.length);
-  const slots = new Uint32Array(2 ** Math.ceil(Math.log2(valid.length * 1.5 + 1)));
-  const mask = slots.length - 1;
-  let count = 0;
-  for (let row = 0; row < valid.length; row++) {
-    if (!valid[row]) continue;
-    const print = fingerprint(data, offsets[row], offsets[row + 1]);
-    let slot = print & mask;
-    for (let id = slots[slot]; id !== 0; id = slots[slot]) {
-      if (prints[id - 1] === print && sameBytes(column, firstRows[id - 1], row)) break;
-      slot = (slot + 1) & mask;
-    }
-    if (slots[slot] === 0) {
-      firstRows[count] = row;
-      prints[count] = print;
-      slots[slot] = ++count;
-    }
-    ids[row] = slots[slot];
-  }
-  return { ids, firstRows, prints: prints.subarray(0, count) };
+  const values = writeBytes(writer, gatherBytes(unsorted, order), Math.ceil(pageRows / 2));
+  const fences = writeNumbers(writer, fencesOf(prints, values.pageRows), pageRows);
+  return { layout: { values, fences }, codes: ids.map((each) => pick(codeOf, each, each)) };
 }
 
 export class Dictionary {
@@ -81,13 +48,9 @@ export class Dictionary {
     this.fences = new NumberReader(storage, source, layout.fences, Uint32Array);
   }
 
-  /** The fingerprint of each value, in the order of the codes. */
+  /** The fingerprint of each value, in the order of the codes, on loan. */
   prints(): Uint32Array {
-    const { offsets, data, valid } = this.values.all();
-    const prints = new Uint32Array(valid.length);
-    for (let row = 0; row < prints.length; row++)
-      prints[row] = fingerprint(data, offsets[row], offsets[row + 1]);
-    return prints;
+    return fingerprints(this.values.all());
   }
 
   valueOf(code: number): Buffer | null {

@@ -10,11 +10,17 @@ import type { ByteSource, Storage } from './storage';
 /** A column's part of the footer, its reader, and its current page. */
 const COLUMN_BYTES = 3 * 1024;
 
+export interface CodedColumn {
+  type: 'coded';
+  codes: NumberReader<Uint32Array>;
+  dictionary: Dictionary;
+}
+
 export type Column =
   | { type: 'null' }
   | { type: 'number'; values: NumberReader<Float64Array> }
   | { type: 'bytes'; values: BytesReader }
-  | { type: 'coded'; codes: NumberReader<Uint32Array>; dictionary: Dictionary };
+  | CodedColumn;
 
 /** The columns of one segment, hidden rows included. Nothing is read until it is asked for. */
 export class SegmentReader {

@@ -7,7 +7,7 @@ import { byteSize, type Batch, type BytesColumn, type Rows } from './batch';
 import { writeBytes, type BytesLayout } from './bytes-column';
 import { writeDictionary, type DictionaryLayout } from './dictionary';
 import { writeNumbers, type NumberLayout } from './number-column';
-import { PageWriter } from './paged-file';
+import { markOf, PageWriter } from './paged-file';
 import {
   columnOf,
   eventTable,
@@ -54,6 +54,8 @@ export interface SegmentEntry {
   distinct: { keys: number; values: number; pageTerms: number };
   /** Of the whole file, to check a copy of it. */
   checksum: number;
+  /** Tells its file from another of the same layout. */
+  mark: number;
   /** In milliseconds since 1970. */
   madeAt: number;
   /** If it was rewritten from others: when the first of those was made. */
@@ -193,6 +195,7 @@ function describe(
     id: randomUUID(),
     bytes: bytes.length,
     checksum: crc32(bytes),
+    mark: markOf(bytes),
     madeAt: Date.now(),
     batchBytes: byteSize(batch),
     pageRows,

@@ -4,7 +4,7 @@ import { metering } from './meter';
 import type { Home } from './remote/buckets';
 import type { RemoteFile } from './remote/downloads';
 import { rowNumbers } from './row-numbers';
-import type { Schema } from './schema';
+import { KEY, type Schema } from './schema';
 import { SegmentReader } from './segment-reader';
 import type { SegmentEntry } from './segment-writer';
 import { fileName, memorySource, type Storage } from './storage';
@@ -57,6 +57,7 @@ export class Segment {
     const source = tail
       ? memorySource(name, asBuffer(tail))
       : storage.source('segment', id, bytes, name, () => this.remote);
+    source.mark = this.entry.mark;
     const reader = new SegmentReader(schema, storage, source);
     return storage.remember(readerKey, reader, reader.bytes);
   }
@@ -76,7 +77,12 @@ export class Segment {
   /** For messages. */
   get name(): string {
     const { id, first, last } = this.entry;
-    return `Segment ${id} (${this.schema.tables[0].name} ${first} to ${last})`;
+    const { time, tables } = this.schema;
+    if (time.column !== KEY) return `Segment ${id} (${tables[0].name} ${first} to ${last})`;
+    const [from, to] = [first, last].map((second) =>
+      new Date(second * 1000).toISOString().replace('.000', ''),
+    );
+    return `Segment ${id} (${from} to ${to})`;
   }
 
   visibleRows(table: number): Range[] {

@@ -10,7 +10,7 @@ import {
   type Dimension,
 } from '../../engine/query/dimension';
 import { EVERYTHING } from '../../engine/query/predicate';
-import { valueTest } from '../../engine/query/sieve';
+import { valueTest } from '../../engine/query/verdicts';
 import type { AddressBook } from '../address-book';
 import { unknownViewField, type Dialect, type View, type ViewRequest } from '../kind';
 import { transactionField } from './fields';

@@ -20,10 +20,11 @@ function numbersClue(
   measure: string,
   min: string | number = -Infinity,
   max: string | number = Infinity,
+  margin = 0,
 ): Clue {
   const clamp = (bound: string | number): number =>
     Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, Number(bound)));
-  return { measure, bounds: [clamp(min), clamp(max)] };
+  return { measure, bounds: [clamp(min), clamp(max)], sure: [clamp(min) + margin, clamp(max) - margin] };
 }
 
 function within<T extends string | number | bigint>(
@@ -93,7 +94,7 @@ export function attributeField(ref: ColumnRef, reading: Reading, zone: string): 
           // Reading rounds to milliseconds in another way than the bounds do.
           return seconds + 1e-6 >= from && seconds + 1e-6 < before;
         },
-        numbersClue(measure, from * 1000 - 1, before * 1000),
+        numbersClue(measure, from * 1000 - 1, before * 1000, 2),
       );
     }
     if (term.op === 'prefix') return textField(ref)(term);

@@ -1,6 +1,6 @@
 import type { Version } from '../../engine/query/version';
-import { concatBytes, gatherBytes, mapBytes } from '../../engine/store/batch-kernels';
-import { findDistinct } from '../../engine/store/dictionary';
+import { mapBytes } from '../../engine/store/batch-kernels';
+import { ValueSet } from '../../engine/store/value-set';
 import { CASE } from './schema';
 
 export function foldId(id: Buffer): Buffer {
@@ -12,10 +12,8 @@ export function countIds({ segments }: Version): { exact: number; folded: number
   const columns = segments
     .filter(({ isLocal }) => isLocal)
     .map((segment) => segment.open().column(CASE.table, CASE.column));
-  const all = concatBytes(
-    columns.flatMap((column) => (column.type === 'coded' ? column.dictionary.values.all() : [])),
-  );
-  const { firstRows, prints } = findDistinct(all);
-  const ids = gatherBytes(all, firstRows.subarray(0, prints.length));
-  return { exact: prints.length, folded: findDistinct(mapBytes(ids, foldId)).prints.length };
+  const [exact, folded] = [new ValueSet(), new ValueSet()];
+  for (const column of columns) if (column.type === 'coded') exact.codesOf(column.dictionary.values.all());
+  folded.codesOf(mapBytes(exact.values, foldId));
+  return { exact: exact.length, folded: folded.length };
 }

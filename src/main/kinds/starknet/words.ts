@@ -2,7 +2,7 @@
 import type { Field } from '../../engine/query/bind';
 import { columnDimension, mapDimension, switchDimension, type Dimension } from '../../engine/query/dimension';
 import { allOf, anyOf, type Predicate } from '../../engine/query/predicate';
-import { valueTest } from '../../engine/query/sieve';
+import { valueTest } from '../../engine/query/verdicts';
 import type { ColumnRef } from '../../engine/store/schema';
 import { hexField } from '../chain/hex-field';
 import { ofEvent } from '../chain/tables';
