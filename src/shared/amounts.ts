@@ -13,7 +13,7 @@ export function grouped(number: string): string {
 }
 
 /** A number in a token's units, as a query's value. */
-export function withSymbol(number: string, symbol: string): string {
+function withSymbol(number: string, symbol: string): string {
   // Such a symbol would run into the number.
   return `${number}${/^([\d.,_]|e[+-]?\d|x)/i.test(symbol) ? ' ' : ''}${symbol}`;
 }

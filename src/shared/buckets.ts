@@ -15,7 +15,7 @@ export const bucketAddress = {
   region: v.optional(name, 'us-east-1'),
 };
 
-export const bucketKeys = { accessKeyId: name, secretAccessKey: name, sessionToken: v.optional(name) };
+const bucketKeys = { accessKeyId: name, secretAccessKey: name, sessionToken: v.optional(name) };
 export const bucketAccess = v.strictObject({ ...bucketAddress, ...bucketKeys });
 
 export type BucketAccess = v.InferOutput<typeof bucketAccess>;

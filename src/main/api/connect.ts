@@ -23,7 +23,7 @@ async function link(store: string): Promise<Link> {
 }
 
 /** A store's service, wherever the store is held. When its holder goes, this finds or becomes the next. */
-export class SharedService implements Service {
+class SharedService implements Service {
   private relinking: Promise<void> | undefined;
   private closing: Promise<void> | undefined;
 

@@ -23,7 +23,7 @@ export function rangeTerm(field: string, from: string, to: string): string {
   return from ? `${field}:>=${from}` : `${field}:<=${to}`;
 }
 
-export const DURATION_UNITS = { w: 604_800, d: 86_400, h: 3600, m: 60, s: 1 };
+const DURATION_UNITS = { w: 604_800, d: 86_400, h: 3600, m: 60, s: 1 };
 
 /** In the largest unit that says it exactly. */
 export function durationText(seconds: number): string {

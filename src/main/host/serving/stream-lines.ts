@@ -17,7 +17,7 @@ import type { Reading } from './open-replies';
 import type { Wanted } from './stream-requests';
 
 /** A reply ends after the line that passes either, so that a client soon learns of a fork and of its progress. */
-export const REPLY_LENGTH = 20 * 2 ** 20;
+const REPLY_LENGTH = 20 * 2 ** 20;
 const REPLY_MS = 10_000;
 
 const NO_ROWS: Uint32Array = new Uint32Array(0);

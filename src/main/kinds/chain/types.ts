@@ -5,7 +5,7 @@ import { anyOf, EVERYTHING, type Predicate } from '../../engine/query/predicate'
 import type { ColumnRef } from '../../engine/store/schema';
 import { hexDigits, hexField, startsWith, type HexSyntax } from './hex-field';
 
-export const ANONYMOUS = '(anonymous)';
+const ANONYMOUS = '(anonymous)';
 /** An unknown type's label is this many of its digits. */
 const LABEL_DIGITS = 8;
 

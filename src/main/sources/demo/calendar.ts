@@ -1,4 +1,4 @@
-export const DEMO_DAYS = 42;
+const DEMO_DAYS = 42;
 export const SECONDS_PER_DAY = 86_400;
 export const BLOCK_SECONDS = 180;
 
