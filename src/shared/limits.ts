@@ -8,7 +8,7 @@ export const MAX_NESTING = 512;
 /** Very repetitive logs come to several hundred. Only a run of one byte takes gzip beyond this. */
 const MAX_RATIO = 1000;
 /** So much is harmless at any ratio. */
-const FREE_BYTES = 64 * MIB;
+const FREE_BYTES = 16 * MIB;
 
 export const tooLarge = (message: string): WakelineError => new WakelineError('TOO_LARGE', message);
 

@@ -43,10 +43,10 @@ test.each(Object.entries(BELOW))('imports %s', async (_, [make, events]) => {
 });
 
 test('imports a log that unpacks to 400 times its size, and to more than is free', async () => {
-  const text = `${HEADER},note\n${`c,a,${TIME},${'same '.repeat(8000)}\n`.repeat(1800)}`;
+  const text = `${HEADER},note\n${`c,a,${TIME},${'same '.repeat(8000)}\n`.repeat(500)}`;
   const packed = gzipSync(text);
-  expect(text.length).toBeGreaterThan(Math.max(64 * MIB, packed.length * 400));
-  expect(await eventsIn(packed)).toBe(1800);
+  expect(text.length).toBeGreaterThan(Math.max(16 * MIB, packed.length * 400));
+  expect(await eventsIn(packed)).toBe(500);
 });
 
 test('finds the good rows among many that are left open', async () => {

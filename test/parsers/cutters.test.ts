@@ -124,8 +124,9 @@ describe('JSON', () => {
             expect(literals).toEqual(expect.arrayContaining([id, activity]));
           }
           // A file that lost its end must not pass for a whole list.
-          if (layout >= 3 && file.toString().startsWith('[') && !file.toString().trim().endsWith(']'))
-            expect(value).toBeUndefined();
+          const text = file.toString().trimEnd();
+          if (layout < 3 || !text.startsWith('[') || text.endsWith(']')) return;
+          expect(value).toBeUndefined();
         },
       ),
       runs(100),
@@ -188,7 +189,8 @@ describe('XES', () => {
       fc.asyncProperty(files, manglings(awkwardText), chunkSizes, async ({ text }, mangle, size) => {
         const file = mangle(text);
         const rows = await expectOneOutcome(file, size);
-        if (!isWellFormed(file.toString())) expect(rows).toBeUndefined();
+        if (isWellFormed(file.toString())) return;
+        expect(rows).toBeUndefined();
       }),
       runs(80),
     ));

@@ -33,6 +33,6 @@ export async function resultOf<T>(work: () => T | Promise<T>): Promise<{ value?:
 
 /** Text with the characters that formats treat specially. */
 export const awkwardText = fc.string({
-  unit: fc.constantFrom(...'ab1 ,;"\'\\/{}[]:<>&\n\té€😀', '</trace>', '-->', '}\n{'),
+  unit: fc.constantFrom(...'ab1 ,;"\'\\/{}[]:<>&\n\té€'.split(''), '😀', '</trace>', '-->', '}\n{'),
   maxLength: 6,
 });

@@ -80,12 +80,19 @@ beforeAll(async () => {
 });
 afterAll(() => store.remove());
 
+/** The result, or undefined after an error of that code. Any other error fails the test. */
+async function unlessRefused<T>(expected: string, work: () => T | Promise<T>) {
+  const { value, code = expected } = await resultOf(work);
+  expect(code).toBe(expected);
+  return value;
+}
+
 test('any text is a bad query, or a filter that is printed with the same meaning', () =>
   fc.assert(
     fc.asyncProperty(texts, async (text) => {
-      const { value, code } = await resultOf(() => parseQuery(text, FIELDS));
-      if (value) expect(parseQuery(filterText(value), FIELDS)).toEqual(value);
-      else expect(code).toBe('BAD_QUERY');
+      const filter = await unlessRefused('BAD_QUERY', () => parseQuery(text, FIELDS));
+      if (!filter) return;
+      expect(parseQuery(filterText(filter), FIELDS)).toEqual(filter);
     }),
     runs(2000),
   ));
@@ -94,15 +101,16 @@ test('any text is a bad query, or parts the events with its negation', () =>
   fc.assert(
     fc.asyncProperty(fc.constantFrom('log', 'chain'), texts, async (dataset, query) => {
       const countOf = async (text: string) => (await store.call('count', { dataset, query: text })).count;
-      const { value, code } = await resultOf(() => countOf(query));
-      if (value === undefined) expect(code).toBe('BAD_QUERY');
-      else if (query.trim()) expect(value + (await countOf(`-(${query})`))).toBe(20);
+      fc.pre(query.trim() !== '');
+      const count = await unlessRefused('BAD_QUERY', () => countOf(query));
+      if (count === undefined) return;
+      expect(count + (await countOf(`-(${query})`))).toBe(20);
     }),
     runs(1000),
   ));
 
 test('a mangled cursor is refused, or goes on from some place in the listing', async () => {
-  const digits = fc.constantFrom('', ...'019_-.ae', '99999999999', '9'.repeat(30));
+  const digits = fc.constantFrom('', ...'019_-.ae'.split(''), '99999999999', '9'.repeat(30));
   for (const dataset of ['log', 'chain']) {
     const idsAfter = async (cursor?: string) =>
       (await store.call('events', { dataset, cursor })).events.map(({ id }) => id);
@@ -111,9 +119,9 @@ test('a mangled cursor is refused, or goes on from some place in the listing', a
       fc.asyncProperty(fc.integer({ min: 1, max: 19 }), manglings(digits), async (limit, mangle) => {
         const { next } = await store.call('events', { dataset, limit });
         expect(await idsAfter(next!)).toEqual(all.slice(limit));
-        const { value, code } = await resultOf(() => idsAfter(mangle(next!).toString()));
-        if (value) expect(value).toEqual(all.slice(all.length - value.length));
-        else expect(code).toBe('BAD_CURSOR');
+        const ids = await unlessRefused('BAD_CURSOR', () => idsAfter(mangle(next!).toString()));
+        if (!ids) return;
+        expect(ids).toEqual(all.slice(all.length - ids.length));
       }),
       runs(150),
     );

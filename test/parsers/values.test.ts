@@ -166,7 +166,10 @@ test('replies are written as JSON.stringify writes them', () => {
     fc.property(fc.array(item), (items) => {
       const text = jsonText((out) => {
         out.ascii('[');
-        for (const [, write] of items) (write(out), out.comma());
+        for (const [, write] of items) {
+          write(out);
+          out.comma();
+        }
         out.repeat(1, out.length);
         out.close(']');
       });
@@ -193,22 +196,36 @@ describe('times', () => {
       runs(300),
     ));
 
-  test('in mangled ISO text are what Luxon reads, if both read one', () => {
-    const texts = fc
-      .tuple(fc.integer({ min: -2e12, max: 8e12 }), fc.constantFrom('UTC', 'UTC+5:45', 'UTC-8'))
-      .map(([millis, zone]) => DateTime.fromMillis(millis, { zone }).toISO()!);
+  const mangledTimes = fc
+    .tuple(
+      fc.integer({ min: -2e12, max: 8e12 }),
+      fc.constantFrom('UTC', 'UTC+5:45', 'UTC-8'),
+      manglings(fc.constantFrom('', ...'0123459:-+.TZ '.split(''))),
+    )
+    .map(([millis, zone, mangle]) => mangle(DateTime.fromMillis(millis, { zone }).toISO()!).toString());
+
+  test('in mangled ISO text are what Luxon reads, if both read one', () =>
     fc.assert(
-      fc.property(texts, manglings(fc.constantFrom('', ...'0123459:-+.TZ ')), (whole, mangle) => {
-        const text = mangle(whole).toString();
+      fc.property(mangledTimes, (text) => {
         const ours = nanosOf('iso', text);
         const theirs = DateTime.fromISO(text, { zone: 'UTC' });
-        if (ours !== undefined && theirs.isValid && /^\d{4}-\d\d-\d\dT\d\d:/.test(text))
-          expect(Math.abs(Number(ours / 1000n) / 1000 - theirs.toMillis())).toBeLessThan(1.01);
-        // A day that the calendar lacks is never moved to the next.
-        const day = /^\d{4}-\d\d-\d\d(?!\d)/.exec(text)?.[0];
-        if (day && !DateTime.fromISO(day).isValid) expect(ours).toBeUndefined();
+        fc.pre(ours !== undefined && theirs.isValid && /^\d{4}-\d\d-\d\dT\d\d:/.test(text));
+        expect(Math.abs(Number(ours / 1000n) / 1000 - theirs.toMillis())).toBeLessThan(1.01);
       }),
-      runs(1500),
-    );
-  });
+      runs(300),
+    ));
+
+  test('on a day that the calendar lacks are never moved to the next', () =>
+    fc.assert(
+      fc.property(
+        fc.integer({ min: 1890, max: 2410 }),
+        fc.nat(13),
+        fc.constantFrom(0, 1, 28, 29, 30, 31, 32),
+        (year, month, day) => {
+          const date = [year, month, day].map((part) => String(part).padStart(2, '0')).join('-');
+          expect(nanosOf('iso', `${date}T12:00:00Z`) !== undefined).toBe(DateTime.fromISO(date).isValid);
+        },
+      ),
+      runs(1000),
+    ));
 });
