@@ -23,6 +23,7 @@ describe('chain data as people save it', () => {
         .join('\n')
         .replace('\n', '\n---+---\n')}\n(12 rows)\n`,
     ],
+    ['totals of every column', `${clean}${cells[0].map((_name, at) => (at ? 99 : 'Total')).join(',')}\n`],
     ['COPY as text', csv(table, '\t').replaceAll('0x', '\\\\x')],
   ])('%s', async (_, content) => {
     for (const chunkBytes of [700, 2 ** 20])

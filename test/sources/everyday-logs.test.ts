@@ -164,6 +164,27 @@ describe('in a store', () => {
       expect((await (await load(amounts, { decimal })).find()).at(-1)).toBe(value);
   });
 
+  it('in a sheet, 1.234 is asked about only if it is text', async () => {
+    const paths = [store.textFile('')];
+    const header = ['case', 'activity', 'time', 'weight', 'items'];
+    writeFileSync(paths[0], workbook({ Log: [header, ['1', 'a', DAY, [1.234, 0], '1.200']] }));
+    const request = { dataset: 'sheet', paths };
+    await expectRefusal(store.call('import', request), 'AMBIGUOUS_NUMBER', 'the column items');
+    await store.call('import', { ...request, decimal: 'comma' });
+    const { events } = await store.call('events', { dataset: 'sheet' });
+    expect(events).toMatchObject([{ attributes: { weight: 1.234, items: 1200 } }]);
+  });
+
+  it('tells of cases and activities that only look alike', async () => {
+    const alike = ['Prüfen ', 'Pru\u0308fen', 'Pay\u00a0now'];
+    const content = `${logOf('Prüfen', 'Pay now', ' Alone', ...alike)}1 ,Prüfen,${DAY}`;
+    const { notices } = await store.call('import', { dataset: 'alike', paths: [store.textFile(content)] });
+    expect(notices).toEqual([
+      { message: expect.stringContaining('The case "1 " differs'), count: 1 },
+      { message: expect.stringContaining('The activity'), count: alike.length },
+    ]);
+  });
+
   it('a later row settles 1.234, and a later import cannot change it', async () => {
     expect(await (await load(['1.234', '5', '6', '0,5'])).find()).toEqual([1234, 5, 6, 0.5]);
     const { dataset, find } = await load(['1.234'], { separator: ',' });

@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { readChunks } from '../../src/main/sources/files/chunks';
 import { listInputs } from '../../src/main/sources/files/inputs';
+import { TestStore } from '../support/store';
 import { log, logs, ndjson, reply, rowsOf } from './records';
 import { read, save, scratch } from './support';
 
@@ -20,6 +21,15 @@ describe('listInputs', () => {
       [2, join('up', 'b', 'c'), 1, true],
       [3, join(scratch, 'named'), 3, false],
     ]);
+  });
+
+  it('opens nothing in a store, whose lock that would end', async () => {
+    const store = await TestStore.open();
+    try {
+      expect(await listInputs([store.directory])).toEqual([]);
+    } finally {
+      await store.remove();
+    }
   });
 
   it('names a path that does not exist', async () => {

@@ -6,7 +6,8 @@ import { blankLog, LogWriter, type Incoming, type LogCommitted } from '../engine
 import { Pace } from '../engine/query/pace';
 import type { Version } from '../engine/query/version';
 import type { Workshop } from '../engine/workshop';
-import { countIds } from '../kinds/log/folding';
+import { countFolded, distinctValues, lookalikes } from '../kinds/log/folding';
+import { CASE, logSchema } from '../kinds/log/schema';
 import type { Input } from '../sources/files/inputs';
 import type { JobControl } from './jobs';
 import { uniteColumns, type StagedRows } from './log-staging';
@@ -15,7 +16,7 @@ import { stageLogFiles } from './stage-log-files';
 import { rowCountsOf, summarise } from './summaries';
 import type { Tasks } from './tasks';
 
-/** Above this, looking for ids that differ in letter case would hold up the import. */
+/** Above this, looking for ids that are nearly alike would hold up the import. */
 const MOST_EVENTS_TO_FOLD = 1_000_000;
 
 export function importLog(
@@ -67,19 +68,34 @@ export function importLog(
       files: files.length,
       added: { events: committed.added },
       total: rowCountsOf(dataset.version),
-      notices: [...notices, ...noticesOf(committed, staged, onOverlap), ...offerFolding(dataset.version)],
+      notices: [...notices, ...noticesOf(committed, staged, onOverlap), ...nearlyAlike(dataset.version)],
       gaps: [],
       partial: false,
     };
   });
 }
 
-function offerFolding(version: Version): Notice[] {
+function nearlyAlike(version: Version): Notice[] {
   if (rowCountsOf(version).events > MOST_EVENTS_TO_FOLD) return [];
-  const { exact, folded } = countIds(version);
+  const ids = distinctValues(version, CASE);
+  return [
+    ...offerFolding(ids.length, countFolded(ids)),
+    ...tellLookalikes('case', lookalikes(ids)),
+    ...tellLookalikes('activity', lookalikes(distinctValues(version, logSchema.type))),
+  ];
+}
+
+function offerFolding(exact: number, folded: number): Notice[] {
   const offer = `Fold them (--fold-case) to take them as ${folded} cases.`;
   const message = `${exact - folded} of ${exact} case ids differ from another only in letter case. ${offer}`;
   return exact > folded ? [{ message, count: 1 }] : [];
+}
+
+function tellLookalikes(role: string, texts: string[]): Notice[] {
+  return texts.slice(0, 1).map((text) => ({
+    message: `The ${role} "${text.slice(0, 60)}" differs from another only in its spaces or in how its accents are encoded, and counts apart from it. To join them, undo the import and mend the file.`,
+    count: texts.length,
+  }));
 }
 
 function noticesOf(

@@ -5,11 +5,10 @@ import type { Workshop } from '../engine/workshop';
 import { readChunks, type ReadChunk } from '../sources/files/chunks';
 import type { Input } from '../sources/files/inputs';
 import { MAX_CHUNK_ROWS, MAX_COLUMNS, TOO_MANY_COLUMNS } from '../sources/log/columns';
-import { settleDecimals } from '../sources/log/decimals';
+import { settleDecimals, type ReadLog } from '../sources/log/decimals';
 import type { Reading } from '../sources/log/parse-chunk';
-import type { Sample } from '../sources/log/sample';
 import type { JobControl } from './jobs';
-import type { LogColumns, StagedLog } from './log-staging';
+import type { StagedLog } from './log-staging';
 import { addUpNotices, stageEach } from './stage-files';
 import type { Tasks } from './tasks';
 
@@ -33,7 +32,7 @@ export async function stageLogFiles(
   const { scratch, settings } = workshop.job;
   const options = chunkOptions(request, { scratch, signal }, Math.min(settings.chunkBytes, MAX_CHUNK_BYTES));
   let nextSequence = firstSequence;
-  const opened = new Map<Input, { sample: Sample; parts: LogColumns[] }>();
+  const opened = new Map<Input, ReadLog>();
 
   const { results, skipped } = await stageEach(workshop, inputs, control, {
     async *read(input): AsyncGenerator<ReadChunk & { reading: Reading; assumed: Record<string, Notice> }> {
@@ -43,9 +42,15 @@ export async function stageLogFiles(
           onFit(await workshop.run('fitTimeFormats', { chunk, ...trial }, transfer)),
         ),
       );
-      opened.set(input, { sample: { ...sample, rows: sample.rows.slice(0, EXAMPLE_ROWS) }, parts: [] });
+      const log: ReadLog = {
+        sample: { ...sample, rows: sample.rows.slice(0, EXAMPLE_ROWS) },
+        parts: [],
+        pointedColumns: [],
+      };
+      opened.set(input, log);
       const assumptions = new Assumptions(input.name, sample, request);
       for await (const read of readChunks(input, options)) {
+        if (read.chunk.format === 'xlsx') log.pointedColumns = read.chunk.pointedColumns;
         yield { ...read, reading, assumed: assumptions.upTo(read) };
       }
     },
@@ -68,7 +73,7 @@ export async function stageLogFiles(
     const first = files.get(input)?.sequences[0] ?? result.first;
     files.set(input, { name: input.name, sequences: [first, result.first + MAX_CHUNK_ROWS - 1] });
   }
-  for (const [{ name }, { sample, parts }] of opened) settleDecimals(name, sample, parts, request.decimal);
+  for (const [{ name }, log] of opened) settleDecimals(name, log, request.decimal);
   const staged = results.flatMap(({ result }) => result.staged ?? []);
   const notices = [...skipped, ...addUpNotices(results.map(({ result }) => result))];
   if (staged.length === 0) {

@@ -2,12 +2,18 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { reasonOf, WakelineError } from '../../../shared/errors';
+import { DATA_FOLDER, SCRATCH_FOLDER } from './folders';
 import { readIfThere } from './read-if-there';
 
 /** Of the catalog, the tail and segments. Derived data has versions of its own. */
 export const STORE_FORMAT = '1';
 export const FORMAT_FILE = 'format';
 const STATEMENT = /^Wakeline store, format (\d+)\n$/;
+
+/** By the names in a folder. */
+export function isStore(names: string[]): boolean {
+  return [FORMAT_FILE, DATA_FOLDER, SCRATCH_FOLDER].every((name) => names.includes(name));
+}
 
 export function unusable(directory: string, cause: unknown): WakelineError {
   return new WakelineError(

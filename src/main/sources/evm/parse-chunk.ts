@@ -133,10 +133,10 @@ function savedSink(layout: Layout, writer: RowWriter): RowSink<string> {
   return {
     ...sink,
     row(cells, line) {
-      if (Number.isNaN(toCount(cells[layout.blockNumber]))) {
-        if (isDecoration(cells)) return;
-        refuseOtherHeader(cells, layout.names, writer.report.place, line);
-      }
+      const lacksBlock = Number.isNaN(toCount(cells[layout.blockNumber]));
+      // A row of totals may have added up the block numbers too.
+      if ((lacksBlock || !/^\d/.test(cells[0])) && isDecoration(cells)) return;
+      if (lacksBlock) refuseOtherHeader(cells, layout.names, writer.report.place, line);
       sink.row(cells, line);
     },
   };

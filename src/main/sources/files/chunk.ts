@@ -51,6 +51,8 @@ export interface SheetPiece {
   /** Those below the header. A date is ISO text with no offset. */
   rows: TableRow[];
   dateColumns: number[];
+  /** Those with a text such as 1.234, whose point may mark thousands. That of a number cell cannot. */
+  pointedColumns: number[];
 }
 
 export interface ArrowPiece {

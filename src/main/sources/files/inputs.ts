@@ -2,6 +2,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode, WakelineError } from '../../../shared/errors';
 import type { Request } from '../../../shared/requests';
+import { isStore } from '../../engine/store/store-format';
 
 export interface Input {
   /** Its position in the import. */
@@ -16,7 +17,7 @@ export interface Input {
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
-/** The named files, and those below the named folders in name order, hidden ones left out. */
+/** The named files, and those below the named folders in name order, hidden ones and stores left out. */
 export async function listInputs(paths: Request<'import'>['paths']): Promise<Input[]> {
   const inputs: Input[] = [];
   // A link may lead back to a folder above it.
@@ -33,7 +34,10 @@ export async function listInputs(paths: Request<'import'>['paths']): Promise<Inp
       const folder = await realpath(path);
       if (visitedFolders.has(folder)) return;
       visitedFolders.add(folder);
-      for (const entry of (await readdir(path)).sort(byName)) {
+      const entries = await readdir(path);
+      // Closing LevelDB's lock file would give up this process's lock on it, whoever had opened it.
+      if (isStore(entries)) return;
+      for (const entry of entries.sort(byName)) {
         if (!entry.startsWith('.')) await visit(join(path, entry), join(name, entry), true);
       }
     } else if (!inFolder) {

@@ -9,6 +9,7 @@ const MAX_SERIAL = 2_958_466;
 const MAX_SHEET_COLUMNS = 16_384;
 /** What a cell takes in memory besides its text. */
 const CELL_BYTES = 24;
+const POINTED = /^\D*\d{1,3}\.\d{3}\D*$/;
 
 /** Cuts a sheet into runs of rows. Unless one is named, it is the first visible sheet that holds a table. */
 export async function* cutSheet(
@@ -69,7 +70,10 @@ async function refuseTwins(
   throw new WakelineError('AMBIGUOUS_SHEET', message, twins);
 }
 
-type TablePart = Pick<SheetPiece, 'header' | 'rows' | 'dateColumns'> & { line: number; share: number };
+type TablePart = Pick<SheetPiece, 'header' | 'rows' | 'dateColumns' | 'pointedColumns'> & {
+  line: number;
+  share: number;
+};
 
 async function* readTable(book: Workbook, part: string, chunkBytes: number): AsyncGenerator<TablePart> {
   const sheet = new SheetRows(book);
@@ -82,7 +86,14 @@ async function* readTable(book: Workbook, part: string, chunkBytes: number): Asy
     if (!found) return;
     const { header, row } = found;
     const rows = taken.filter(({ cells, line }) => line > row.line && !isFiller(cells, header));
-    yield { header, rows, dateColumns: [...sheet.dateColumns], line: rows[0]?.line ?? row.line, share };
+    yield {
+      header,
+      rows,
+      dateColumns: [...sheet.dateColumns],
+      pointedColumns: [...sheet.pointedColumns],
+      line: rows[0]?.line ?? row.line,
+      share,
+    };
   }
 }
 
@@ -90,6 +101,7 @@ class SheetRows implements XmlSink {
   rows: TableRow[] = [];
   bytes = 0;
   readonly dateColumns = new Set<number>();
+  readonly pointedColumns = new Set<number>();
   private cells: string[] = [];
   private line = 0;
   private column = 0;
@@ -133,6 +145,7 @@ class SheetRows implements XmlSink {
     while (this.cells.length < this.column) this.cells.push('');
     this.cells[this.column] = text;
     this.bytes += text.length;
+    if ((this.cell.t ?? 'n') !== 'n' && POINTED.test(text)) this.pointedColumns.add(this.column);
   }
 
   private textOf(value: string): string {

@@ -11,14 +11,21 @@ const RULED_OUT: Record<DecimalMark, string[]> = {
   neither: ['number', 'decimal comma', 'thousands comma'],
 };
 
+/** What is known of a file once it is read. */
+export interface ReadLog {
+  sample: Sample;
+  parts: Pick<LogState, 'attributes'>[];
+  /** As in `SheetPiece`. */
+  pointedColumns: number[];
+}
+
 /**
  * Settles each column of a file that is all such as 1,234 or 1.234, or asks. It takes the other readings from the
  * `parts` of the file, so that no later import can change what these values mean.
  */
 export function settleDecimals(
   file: string,
-  { format, columns, rows }: Sample,
-  parts: Pick<LogState, 'attributes'>[],
+  { sample: { format, columns, rows }, parts, pointedColumns }: ReadLog,
   given: DecimalMark | undefined,
 ): void {
   const all = uniteAttributes(parts.flatMap(({ attributes }) => attributes));
@@ -31,7 +38,9 @@ export function settleDecimals(
   for (const [name, found] of all) {
     if (!found.includes(MARKED) || !fitsBothMarks(found)) continue;
     const isOpen =
-      found.includes(CONTESTED) || (format === 'csv' && !isOwn && (hasCommas || given !== undefined));
+      found.includes(CONTESTED) ||
+      pointedColumns.includes(columns.indexOf(name)) ||
+      (format === 'csv' && !isOwn && (hasCommas || given !== undefined));
     const mark = isOpen ? (given ?? (isOwn ? 'neither' : undefined)) : 'point';
     if (!mark) {
       const example = rows.map((cells) => cells[columns.indexOf(name)]).find((cell) => /\d[.,]\d/.test(cell));

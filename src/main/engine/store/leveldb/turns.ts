@@ -6,7 +6,7 @@ import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import { hasCode, WakelineError } from '../../../../shared/errors';
-import { discard } from '../durable';
+import { discard, syncFolder } from '../durable';
 import type { Database } from './open';
 
 /** Beyond the size of the logs, which opening turns into a table. */
@@ -105,12 +105,14 @@ export class Turns {
     await writeFile(probe, randomBytes(bytes), { flush: true }).finally(() => discard(probe));
   }
 
-  private store(values: Values): Promise<void> {
+  private async store(values: Values): Promise<void> {
     const batch = this.db.batch();
     for (const [key, value] of values) {
       if (value === null) batch.del(key);
       else batch.put(key, value);
     }
-    return batch.write({ sync: true });
+    await batch.write({ sync: true });
+    // On macOS LevelDB's sync stops at the drive's cache. Node's empties that, of all files.
+    if (process.platform === 'darwin') await syncFolder(this.db.location);
   }
 }

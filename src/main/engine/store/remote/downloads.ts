@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { BucketAccess } from '../../../../shared/buckets';
 import { hasCode, WakelineError } from '../../../../shared/errors';
 import { AbsentBytes, type Release } from '../absent-bytes';
+import { discard, move } from '../durable';
 import { writeSynced } from '../folders';
 import type { Meter } from '../meter';
 import type { Transfer } from './bucket';
@@ -141,9 +142,9 @@ export class Downloads {
     try {
       await mkdir(files, { recursive: true, mode: 0o700 });
       await writeSynced(scratch, draft, body);
-      await rename(join(scratch, draft), join(files, file));
+      await move(join(scratch, draft), join(files, file));
     } finally {
-      await rm(join(scratch, draft), { force: true });
+      await discard(join(scratch, draft));
     }
     this.parts.delete(file);
     // The dataset may have been recalled meanwhile, and then this is the only copy.
