@@ -1,8 +1,10 @@
 import { extend, intersect, type Range } from '../../shared/ranges';
+import { withArena } from './store/arena';
 import { STORED, type Batch } from './store/batch';
 import { mergeBatches } from './store/batch-merge';
 import { keepGroups, sliceGroups, splitBatch } from './store/batch-slices';
 import { writeSynced } from './store/folders';
+import { release } from './store/release';
 import { rowNumbers } from './store/row-numbers';
 import type { Segment, SegmentData } from './store/segment';
 import { readBatch } from './store/segment-rows';
@@ -55,12 +57,13 @@ export async function absorb(
 /** What encodes to fewer than `tailBytes` bytes is returned for the tail; the rest goes to a file in scratch. */
 export async function writeSegment(
   { schema, settings, scratch }: Workspace,
-  batch: Batch,
+  makeBatch: () => Batch,
   tailBytes: number,
 ): Promise<SegmentData> {
-  const { entry, bytes } = encodeSegment(schema, batch, settings.pageRows);
+  const { entry, bytes } = withArena(() => encodeSegment(schema, makeBatch(), settings.pageRows));
   if (bytes.length < tailBytes) return { entry, tail: new Uint8Array(bytes) };
   await writeSynced(scratch, fileName('segment', entry.id), bytes);
+  release(bytes);
   return { entry };
 }
 
@@ -71,7 +74,7 @@ export async function writeSegments(
 ): Promise<SegmentData[]> {
   const written: SegmentData[] = [];
   for (const part of splitBatch(workspace.settings, batch, LARGEST_FILL))
-    written.push(await writeSegment(workspace, part, tailBytes));
+    written.push(await writeSegment(workspace, () => part, tailBytes));
   return written;
 }
 

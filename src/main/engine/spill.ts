@@ -16,6 +16,7 @@ import {
 } from 'apache-arrow';
 import { asBuffer, type Batch, type Rows } from './store/batch';
 import { fillOf, splitBatch } from './store/batch-slices';
+import { release } from './store/release';
 import { PIECES_PER_SEGMENT, type Piece } from './slices';
 import type { Workspace } from './workshop';
 
@@ -32,8 +33,10 @@ export function spill({ settings, scratch }: Workspace, batch: Batch): Piece[] {
       const tables = part.map((rows) => {
         const bytes = tableToIPC(new Table(toRecordBatch(rows)));
         writeFileSync(fd, bytes);
+        const table = { position, bytes: bytes.length };
         position += bytes.length;
-        return { position: position - bytes.length, bytes: bytes.length };
+        release(bytes);
+        return table;
       });
       const [groups] = part[0].keys;
       return {

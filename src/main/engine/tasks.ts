@@ -19,6 +19,7 @@ import { keyOrder } from './store/batch-kernels';
 import { mergeBatches } from './store/batch-merge';
 import { keepEvents, sliceGroups } from './store/batch-slices';
 import { writeSynced } from './store/folders';
+import { releaseBatches } from './store/release';
 import { rowNumbers } from './store/row-numbers';
 import { Segment, type SegmentData } from './store/segment';
 import { readBatch } from './store/segment-rows';
@@ -57,31 +58,38 @@ function openVersion(workspace: Workspace, { record, segments, indexes, summary 
   );
 }
 
-function readGroups({ schema }: Workspace, { slice, inputLabels }: SliceInput, last: number): Batch {
-  const batches = slice.pieces.map((piece) => schema.tables.map((_, table) => readPiece(piece, table)));
-  return mergeBatches(
-    schema,
-    batches.map((batch) => sliceGroups(batch, slice.first, last)),
-    inputLabels,
-  );
+/** Gives `work` the slice's rows up to the group `last`. They are gone when it ends. */
+async function withGroups<T>(
+  { schema }: Workspace,
+  { slice, inputLabels }: SliceInput,
+  last: number,
+  work: (batch: Batch) => T | Promise<T>,
+): Promise<T> {
+  const pieces = slice.pieces.map((piece) => schema.tables.map((_, table) => readPiece(piece, table)));
+  const parts = pieces.map((piece) => sliceGroups(piece, slice.first, last));
+  const batch = mergeBatches(schema, parts, inputLabels);
+  const result = await work(batch);
+  releaseBatches([...pieces, batch]);
+  return result;
 }
 
 /** The engine's heavy work, as plain data in and out. */
 export const engineTasks = {
   /** Makes a slice of several runs part of one. */
-  mergeRuns(workspace: Workspace, input: SliceInput): Piece[] {
-    return spill(workspace, readGroups(workspace, input, input.slice.last));
+  mergeRuns(workspace: Workspace, input: SliceInput): Promise<Piece[]> {
+    return withGroups(workspace, input, input.slice.last, (batch) => spill(workspace, batch));
   },
 
   absorbSlice(workspace: Workspace, input: SliceInput & { stored: SegmentData[] }): Promise<Absorbed> {
     const { first, last } = input.slice;
     const stored = openAll(workspace, input.stored);
     // One group more, to check the link across the cut.
-    const batch = readGroups(workspace, input, last + 1);
-    return fetching(() => {
-      checkLinks(workspace.schema, batch[0], stored, input.inputLabels);
-      return absorb(workspace, sliceGroups(batch, first, last), stored, input.inputLabels);
-    });
+    return withGroups(workspace, input, last + 1, (batch) =>
+      fetching(() => {
+        checkLinks(workspace.schema, batch[0], stored, input.inputLabels);
+        return absorb(workspace, sliceGroups(batch, first, last), stored, input.inputLabels);
+      }),
+    );
   },
 
   findRepeatedKey(
@@ -93,8 +101,8 @@ export const engineTasks = {
     );
   },
 
-  originInSlice(workspace: Workspace, input: SliceInput & { key: number[] }): number {
-    return originOf(readGroups(workspace, input, input.slice.last), input.key);
+  originInSlice(workspace: Workspace, input: SliceInput & { key: number[] }): Promise<number> {
+    return withGroups(workspace, input, input.slice.last, (batch) => originOf(batch, input.key));
   },
 
   /** Writes the visible rows of the segments as sealed ones. */

@@ -11,7 +11,8 @@ import { Workshop } from '../engine/workshop';
 import type { LogRows } from '../kinds/log/log-rows';
 import { joinRows } from '../sources/log/join-rows';
 import { parseRecords, type Fault, type Outcome, type StreamReading } from '../sources/stream/parse-records';
-import { joinRecords, release, sizeOf, splitRecords, type Records } from '../sources/stream/records';
+import { release } from '../engine/store/release';
+import { joinRecords, sizeOf, splitRecords, type Records } from '../sources/stream/records';
 import { stageLogRows, uniteColumns, type StagedRows } from './log-staging';
 import type { Tasks } from './tasks';
 

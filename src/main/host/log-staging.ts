@@ -39,8 +39,8 @@ export async function stageLogRows(
 ): Promise<StagedRows> {
   const { segmentRows, tailBatchBytes } = workspace.settings;
   const segments: SegmentData[] = [];
-  for (const batch of toBatches(rows, firstSequence, segmentRows))
-    segments.push(await writeSegment(workspace, batch, tailBatchBytes));
+  for (const makeBatch of toBatches(rows, firstSequence, segmentRows))
+    segments.push(await writeSegment(workspace, makeBatch, tailBatchBytes));
   return {
     segments,
     attributes: [...rows.attributes].map(([name, column]) => [name, readingsOf(column)]),

@@ -1,11 +1,12 @@
 import type { Notice } from '../../shared/replies';
+import { release } from '../engine/store/release';
 import type { Workspace } from '../engine/workshop';
 import type { Chunk } from '../sources/files/chunk';
 import type { Mapping } from '../sources/log/mapping';
 import type { Reading, TimeRole } from '../sources/log/parse-chunk';
 import type { Fit } from '../sources/log/time-formats';
 import type { Outcome, StreamReading } from '../sources/stream/parse-records';
-import { release, type Records } from '../sources/stream/records';
+import type { Records } from '../sources/stream/records';
 import { stageLogRows, type StagedRows } from './log-staging';
 
 export const logTasks = {
@@ -16,6 +17,7 @@ export const logTasks = {
   ): Promise<{ staged?: StagedRows; notices: Record<string, Notice> }> {
     const { parseLogChunk } = await import('../sources/log/parse-chunk');
     const { rows, notices } = await parseLogChunk(chunk, reading);
+    if ('bytes' in chunk) release(chunk.bytes);
     return {
       staged: rows.length > 0 ? await stageLogRows(workspace, rows, firstSequence) : undefined,
       notices,

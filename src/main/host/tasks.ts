@@ -3,6 +3,7 @@ import type { Piece } from '../engine/slices';
 import { spill } from '../engine/spill';
 import { mergeBatches } from '../engine/store/batch-merge';
 import type { Fact } from '../engine/store/claims';
+import { release, releaseBatches } from '../engine/store/release';
 import { Storage } from '../engine/store/storage';
 import { engineTasks } from '../engine/tasks';
 import type { TaskCall, TaskTable, Workspace } from '../engine/workshop';
@@ -20,7 +21,10 @@ export type Staged = Omit<ParsedChunk, 'batch'> & { run: Piece[] };
 const filesOf = ({ schema }: Workspace): ChainFiles => chainFiles[schema.name as ChainName];
 
 function stage(workspace: Workspace, { batch, ...rest }: ParsedChunk, inputLabels: string[]): Staged {
-  return { ...rest, run: spill(workspace, mergeBatches(workspace.schema, [batch], inputLabels)) };
+  const merged = mergeBatches(workspace.schema, [batch], inputLabels);
+  const run = spill(workspace, merged);
+  releaseBatches([batch, merged]);
+  return { ...rest, run };
 }
 
 const tasks = {
@@ -34,7 +38,9 @@ const tasks = {
     // A conflict inside a chunk can only name its own input.
     const inputLabels: string[] = [];
     inputLabels[chunk.input] = lineLabel(chunk);
-    return stage(workspace, await filesOf(workspace).parseChunk(chunk, options), inputLabels);
+    const parsed = await filesOf(workspace).parseChunk(chunk, options);
+    if ('bytes' in chunk) release(chunk.bytes);
+    return stage(workspace, parsed, inputLabels);
   },
 
   async followClues(

@@ -6,7 +6,8 @@ import type { logTasks } from '../../../src/main/host/log-tasks';
 import { stageLogFiles } from '../../../src/main/host/stage-log-files';
 import type { Tasks } from '../../../src/main/host/tasks';
 import { readingsOf } from '../../../src/main/kinds/log/attributes';
-import type { LogRows, TextColumn } from '../../../src/main/kinds/log/log-rows';
+import { bytesAt, type Coded } from '../../../src/main/engine/store/batch';
+import type { LogRows } from '../../../src/main/kinds/log/log-rows';
 import { listInputs } from '../../../src/main/sources/files/inputs';
 import { fitFormats, parseLogChunk } from '../../../src/main/sources/log/parse-chunk';
 import { isoText } from '../../../src/main/sources/log/time-reader';
@@ -63,7 +64,7 @@ export async function readPaths(paths: string[], { chunkBytes = 2 ** 22, ...opti
 /** An attribute named like a role comes after `attr.`. */
 function toEvents(rows: LogRows): Event[] {
   return Array.from({ length: rows.length }, (_, row) => {
-    const at = ({ codes, values }: TextColumn) => values[codes[row] - 1];
+    const at = ({ codes, values }: Coded) => String(bytesAt(values, codes[row] - 1));
     const time = `${isoText(rows.seconds[row], rows.nanos[row])}Z`;
     const event: Event = { case: at(rows.cases), activity: at(rows.activities), time };
     const start = rows.starts?.[row] ?? NaN;

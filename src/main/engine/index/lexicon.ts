@@ -2,7 +2,8 @@
 // dictionary of its own it holds the distinct values in byte order, each with its mask. Where values are text it also
 // holds the fingerprints of their words, and for each segment the least and greatest number that they can be read as.
 import { firstWhere, type Range } from '../../../shared/ranges';
-import { BytesBuilder } from '../store/batch-builder';
+import type { BytesColumn } from '../store/batch';
+import { gatherBytes } from '../store/batch-kernels';
 import { BytesReader, writeBytes, type BytesLayout } from '../store/bytes-column';
 import { sortByFingerprint } from '../store/fingerprint';
 import { NumberReader, writeNumbers, type NumberLayout } from '../store/number-column';
@@ -10,6 +11,7 @@ import { PageWriter, readFooter } from '../store/paged-file';
 import { eventTable, ownsDictionary, type Schema } from '../store/schema';
 import type { Segment } from '../store/segment';
 import type { ByteSource, Storage } from '../store/storage';
+import { ValueSet } from '../store/value-set';
 import type { IndexType } from './index-file';
 import { PrintTable, writePrintTable, type PrintTableLayout } from './print-table';
 import { wordPrints } from './words';
@@ -111,19 +113,31 @@ class Lexicon {
   }
 }
 
-/** Values as strings of one character a byte, which sort in byte order, each with its mask. */
-function distinctValues(segments: Segment[], name: string): Map<string, number> {
-  const masks = new Map<string, number>();
+interface Distinct {
+  values: BytesColumn;
+  masks: number[];
+}
+
+function distinctValues(segments: Segment[], name: string): Distinct {
+  const set = new ValueSet();
+  const masks: number[] = [];
   segments.forEach((segment, at) => {
     const column = segment.open().column(eventTable(segment.schema), name);
     if (column.type !== 'coded') return;
-    const { offsets, data, valid } = column.dictionary.values.all();
-    for (let row = 0; row < valid.length; row++) {
-      const value = data.toString('latin1', offsets[row], offsets[row + 1]);
-      masks.set(value, (masks.get(value) ?? 0) | (1 << at));
-    }
+    for (const code of set.codesOf(column.dictionary.values.all())) masks[code - 1] |= 1 << at;
   });
-  return masks;
+  return { values: set.values, masks };
+}
+
+function byteOrder({ offsets, data, valid }: BytesColumn): number[] {
+  return Array.from(valid.keys()).sort((a, b) => {
+    let i = offsets[a];
+    let j = offsets[b];
+    const endA = offsets[a + 1];
+    const endB = offsets[b + 1];
+    for (; i < endA && j < endB; i++, j++) if (data[i] !== data[j]) return data[i] - data[j];
+    return endA - i - (endB - j);
+  });
 }
 
 function widen(bounds: (Range | null)[], mask: number, number: number): void {
@@ -139,23 +153,22 @@ function widen(bounds: (Range | null)[], mask: number, number: number): void {
 function writeColumn(
   writer: PageWriter,
   { measures }: Schema,
-  distinct: Map<string, number>,
+  { values, masks }: Distinct,
   words: Map<number, number>,
   pageRows: number,
 ): ColumnLayout {
   const bounds: ColumnLayout['bounds'] = {};
-  const values = new BytesBuilder();
-  const masks: number[] = [];
+  const { offsets, data } = values;
+  const listed: number[] = [];
   const measured = Object.entries(measures ?? {});
   let [present, long] = [0, 0];
-  for (const key of [...distinct.keys()].sort()) {
-    const mask = distinct.get(key) ?? 0;
-    const value = Buffer.from(key, 'latin1');
+  for (const id of byteOrder(values)) {
+    const mask = masks[id];
     present |= mask;
-    if (value.length > LONGEST_VALUE) long |= mask;
-    else values.set(masks.push(mask) - 1, value);
+    if (offsets[id + 1] - offsets[id] > LONGEST_VALUE) long |= mask;
+    else listed.push(id);
     if (!measures) continue;
-    const text = value.toString();
+    const text = data.toString('utf8', offsets[id], offsets[id + 1]);
     for (const print of wordPrints(text)) words.set(print | 0, (words.get(print | 0) ?? 0) | mask);
     for (const [name, measure] of measured) {
       const number = measure(text);
@@ -163,8 +176,12 @@ function writeColumn(
     }
   }
   return {
-    values: writeBytes(writer, values.finish(masks.length), pageRows),
-    masks: writeNumbers(writer, Uint32Array.from(masks), pageRows),
+    values: writeBytes(writer, gatherBytes(values, Uint32Array.from(listed)), pageRows),
+    masks: writeNumbers(
+      writer,
+      Uint32Array.from(listed, (id) => masks[id]),
+      pageRows,
+    ),
     present,
     long,
     bounds,

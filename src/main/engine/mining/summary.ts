@@ -26,8 +26,9 @@ type Context = Omit<Analysis, 'predicate' | 'perspective'>;
 
 /** Undefined unless the version has a summary that is whole and of its own generation. */
 function readSummary<T>(version: Version, read: (footer: Footer, source: ByteSource) => T): T | undefined {
+  const { log } = version.record;
   return readStoredSummary(version, (footer: Footer, source) =>
-    footer.format === FORMAT && footer.generation === version.record.log?.generation
+    log && footer.format === FORMAT && footer.generation === log.generation
       ? read(footer, source)
       : undefined,
   );

@@ -1,5 +1,5 @@
 import { extend, intersect, type Range } from '../../../shared/ranges';
-import { bloomWindows, columnPrint, termOf } from '../index/bloom-window';
+import { bloomWindows, columnPrint, isTerm, termOf } from '../index/bloom-window';
 import type { IndexFile, IndexType } from '../index/index-file';
 import { EVERY_SEGMENT, lexicons, startingWith } from '../index/lexicon';
 import { fingerprint } from '../store/fingerprint';
@@ -23,8 +23,8 @@ function askOnce<Reader extends object, T>(
   };
 }
 
-export function planTerms({ bloom }: Version, ref: ColumnRef, values: Buffer[]): Plan {
-  if (values.length > MOST_TERMS) return scanAll;
+export function planTerms({ bloom, schema }: Version, ref: ColumnRef, values: Buffer[]): Plan {
+  if (values.length > MOST_TERMS || !values.every((value) => isTerm(schema, ref, value))) return scanAll;
   const column = columnPrint(ref.column);
   const terms = values.map((value) => termOf(column, fingerprint(value)));
   const pagesIn = askOnce(bloomWindows, (window) => window.pagesWith(terms));

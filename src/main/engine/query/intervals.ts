@@ -1,6 +1,9 @@
-import { DateTime } from 'luxon';
+import { DateTime, Settings } from 'luxon';
 import type { Term } from '../../../shared/query/filter';
 import { badQuery } from '../../../shared/query/tokens';
+
+// Looking up the system's locale takes luxon longer than most queries take, and nothing here depends on it.
+Settings.defaultLocale = 'en-US';
 
 export const NANOS = 1_000_000_000n;
 
@@ -42,8 +45,7 @@ export function timeReader(zone: string): ReadValue {
   return (text, field) => {
     const iso = text.toUpperCase().replace(' ', 'T');
     const parts = TIME.exec(iso)?.slice(1).filter(Boolean);
-    // A stated locale spares luxon the slow look-up of the system's.
-    const start = DateTime.fromISO(iso, { zone, locale: 'en-US' });
+    const start = DateTime.fromISO(iso, { zone });
     if (!parts || !start.isValid) {
       throw badQuery(`"${field}" takes a date such as 2024-01-05 or 2024-01-05T10:30, not "${text}".`);
     }

@@ -1,4 +1,5 @@
 import type { Batch, BytesColumn, Rows } from './batch';
+import { release } from './release';
 import type { Schema, TableSchema } from './schema';
 
 const FIRST_CAPACITY = 64;
@@ -89,6 +90,7 @@ export class BytesBuilder {
     if (start + size > this.data.length) {
       const data = Buffer.allocUnsafeSlow(Math.max(1024, (start + size) * 2));
       this.data.copy(data, 0, 0, start);
+      release(this.data);
       this.data = data;
     }
     return start;

@@ -1,4 +1,5 @@
 import { firstWhere } from '../../../shared/ranges';
+import { borrow } from './arena';
 import { byteSize, type Batch, type BytesColumn, type Rows } from './batch';
 import { concatBytes, concatNumbers, gatherBytes, gatherNumbers, nullBytes } from './batch-kernels';
 import { consecutive } from './row-numbers';
@@ -79,18 +80,22 @@ export function keepGroups(batch: Batch, kept: ReadonlySet<number>): Batch {
 
 /** The `events` with tables above them that hold nothing but their keys. */
 export function withBareParents(events: Rows): Batch {
-  const parents = events.keys.slice(1).map((_, table) => {
-    const keys = events.keys.slice(0, table + 1);
-    const firsts = new Uint32Array(events.length);
-    let count = 0;
-    for (let row = 0; row < events.length; row++) {
-      let level = table;
-      while (level >= 0 && keys[level][row] === keys[level][row - 1]) level--;
-      if (level >= 0) firsts[count++] = row;
+  const batch = [events];
+  for (let depth = events.keys.length - 1; depth > 0; depth--) {
+    const { length, origins } = batch[0];
+    const keys = batch[0].keys.slice(0, depth);
+    const firsts = borrow(Uint32Array, length);
+    let count = Math.min(1, length);
+    firsts[0] = 0;
+    for (let row = 1; row < length; row++) {
+      let level = 0;
+      while (level < depth && keys[level][row] === keys[level][row - 1]) level++;
+      if (level < depth) firsts[count++] = row;
     }
-    return pickRows({ ...events, keys, numbers: {}, bytes: {} }, firsts.subarray(0, count));
-  });
-  return [...parents, events];
+    const all: Rows = { length, keys, origins, numbers: {}, bytes: {} };
+    batch.unshift(count === length ? all : pickRows(all, firsts.subarray(0, count)));
+  }
+  return batch;
 }
 
 /** Some events of a batch whose other tables hold nothing but keys. */

@@ -23,7 +23,7 @@ export interface Rows {
   /** NaN is null. */
   numbers: Record<string, Float64Array>;
   bytes: Record<string, BytesColumn>;
-  /** Dictionary columns that a source has coded already. Such rows go to a segment as they are, uncut. */
+  /** Columns with a dictionary of their own and distinct values, coded by a source. Such rows go to a segment uncut. */
   coded?: Record<string, Coded>;
 }
 

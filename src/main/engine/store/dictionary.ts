@@ -3,7 +3,7 @@
 import { firstWhere } from '../../../shared/ranges';
 import { borrow } from './arena';
 import type { BytesColumn } from './batch';
-import { gatherBytes, pick, rowsHolding } from './batch-kernels';
+import { gatherBytes, rowsHolding } from './batch-kernels';
 import { BytesReader, writeBytes, type BytesLayout } from './bytes-column';
 import { fencesOf, fingerprint, fingerprints, sortByFingerprint } from './fingerprint';
 import { NumberReader, writeNumbers, type NumberLayout } from './number-column';
@@ -20,15 +20,20 @@ export interface DictionaryLayout {
 /** Used for one dictionary after another, since fresh memory costs more than filling it. */
 const distinct = new ValueSet();
 
-/** Writes one dictionary for all `columns`, and returns the codes of each, on loan. */
+/** Codes all `columns` by one list of distinct values, on loan until the next call. */
+export function codeTogether(columns: BytesColumn[]): { values: BytesColumn; codes: Uint32Array[] } {
+  distinct.clear();
+  const codes = columns.map((column) => distinct.codesOf(column));
+  return { values: distinct.values, codes };
+}
+
+/** Writes distinct values. Returns, on loan, the code of each by its position + 1. */
 export function writeDictionary(
   writer: PageWriter,
-  columns: BytesColumn[],
+  unsorted: BytesColumn,
   pageRows: number,
-): { layout: DictionaryLayout; codes: Uint32Array[] } {
-  distinct.clear();
-  const ids = columns.map((column) => distinct.codesOf(column));
-  const { values: unsorted, length } = distinct;
+): { layout: DictionaryLayout; codeOf: Uint32Array } {
+  const { length } = unsorted.valid;
   const [prints, order] = sortByFingerprint(fingerprints(unsorted), consecutive(0, length).slice());
   const codeOf = borrow(Uint32Array, length + 1).fill(0, 0, 1);
   for (let position = 0; position < length; position++) codeOf[order[position] + 1] = position + 1;
@@ -36,7 +41,7 @@ export function writeDictionary(
   // A hit reads several values, each from another page, so these pages are half the usual size.
   const values = writeBytes(writer, gatherBytes(unsorted, order), Math.ceil(pageRows / 2));
   const fences = writeNumbers(writer, fencesOf(prints, values.pageRows), pageRows);
-  return { layout: { values, fences }, codes: ids.map((each) => pick(codeOf, each, each)) };
+  return { layout: { values, fences }, codeOf };
 }
 
 export class Dictionary {

@@ -4,6 +4,7 @@
 // a digest of those, so that its own checksum, the file's mark, tells it from another file of the same layout. A CRC-32
 // of the whole file cannot: a page followed by its CRC-32 adds the same to that, whatever the page holds.
 import { crc32 } from 'node:zlib';
+import { release } from './release';
 import { damagedSource, type ByteSource } from './storage';
 
 export const CHECKSUM_BYTES = 4;
@@ -53,6 +54,7 @@ export class PageWriter {
     if (start + size > this.buffer.length) {
       const larger = Buffer.allocUnsafeSlow((start + size) * 2);
       this.buffer.copy(larger, 0, 0, start);
+      release(this.buffer);
       this.buffer = larger;
     }
     return start;

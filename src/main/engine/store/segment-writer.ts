@@ -3,11 +3,14 @@
 import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { extend, type Range } from '../../../shared/ranges';
+import { borrow } from './arena';
 import { byteSize, type Batch, type BytesColumn, type Rows } from './batch';
+import { pick } from './batch-kernels';
 import { writeBytes, type BytesLayout } from './bytes-column';
-import { writeDictionary, type DictionaryLayout } from './dictionary';
+import { codeTogether, writeDictionary, type DictionaryLayout } from './dictionary';
 import { writeNumbers, type NumberLayout } from './number-column';
 import { markOf, PageWriter } from './paged-file';
+import { consecutive } from './row-numbers';
 import {
   columnOf,
   eventTable,
@@ -93,11 +96,14 @@ export function encodeSegment(
   });
 
   for (const [name, members] of coded) {
-    const columns = members.map(({ values }) => values);
-    const { layout, codes } = writeDictionary(writer, columns, pageRows);
+    const [{ values: own, codes: given }] = members;
+    const { values, codes } = given
+      ? { values: own, codes: [given] }
+      : codeTogether(members.map((each) => each.values));
+    const { layout, codeOf } = writeDictionary(writer, values, pageRows);
     footer.dictionaries[name] = layout;
-    members.forEach(({ table, column, codes: given }, index) => {
-      const stored = given ? recode(given, codes[index]) : codes[index];
+    members.forEach(({ table, column }, index) => {
+      const stored = pick(codeOf, codes[index], borrow(Uint32Array, codes[index].length));
       footer.tables[table].numbers[column] = writeNumbers(writer, stored, pageRows);
     });
   }
@@ -122,24 +128,20 @@ function distinctIn(schema: Schema, footer: SegmentFooter, pageRows: number): Se
   return distinct;
 }
 
-function recode(codes: Uint32Array, codeOfValue: Uint32Array): Uint32Array {
-  const recoded = new Uint32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) recoded[row] = codes[row] && codeOfValue[codes[row] - 1];
-  return recoded;
-}
-
 /** For each child, its row among `parents`, which may be of any table above it or its own. */
 function parentRows(parents: Rows, children: Rows): Uint32Array {
-  const rows = new Uint32Array(children.length);
+  if (parents === children) return consecutive(0, children.length);
+  const rows = borrow(Uint32Array, children.length);
+  const depth = parents.keys.length;
+  const [own, theirs] = [children.keys, parents.keys];
   let parent = 0;
-  for (let child = 0; child < children.length; child++) {
-    for (let level = 0; level < parents.keys.length;) {
-      if (parents.keys[level][parent] === children.keys[level][child]) level++;
-      else if (++parent < parents.length) level = 0;
-      else
-        throw new Error(
-          `Row ${children.keys.map((key) => key[child]).join('-')} has no parent in its batch.`,
-        );
+  for (let child = 0; child < rows.length; child++) {
+    // The last part of a key is the likeliest to differ.
+    for (let level = depth - 1; level >= 0; level--) {
+      if (theirs[level][parent] === own[level][child]) continue;
+      if (++parent >= parents.length)
+        throw new Error(`Row ${own.map((key) => key[child]).join('-')} has no parent in its batch.`);
+      level = depth;
     }
     rows[child] = parent;
   }
@@ -168,6 +170,17 @@ function unknownValues(schema: Schema, batch: Batch): SegmentEntry['unknown'] {
   return unknown;
 }
 
+function boundsOf(values: Float64Array): { min: number; max: number; hasNulls: boolean } {
+  let [min, max, hasNulls] = [Infinity, -Infinity, false];
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (value < min) min = value;
+    if (value > max) max = value;
+    if (Number.isNaN(value)) hasNulls = true;
+  }
+  return { min, max, hasNulls };
+}
+
 function describe(
   schema: Schema,
   batch: Batch,
@@ -177,19 +190,8 @@ function describe(
   const [groups] = batch[0].keys;
   const times: Float64Array | undefined =
     schema.time.column === KEY ? groups : batch[0].numbers[schema.time.column];
-  const bounds: Range = [Infinity, -Infinity];
-  let isDated = true;
-  for (let row = 0; row < groups.length; row++) {
-    const time = times?.[row] ?? NaN;
-    if (Number.isNaN(time)) isDated = false;
-    if (time < bounds[0]) bounds[0] = time;
-    if (time > bounds[1]) bounds[1] = time;
-  }
-  const lastKeys: Range = [Number.MAX_SAFE_INTEGER, 0];
-  for (const key of batch[eventTable(schema)].keys[eventTable(schema)]) {
-    if (key < lastKeys[0]) lastKeys[0] = key;
-    if (key > lastKeys[1]) lastKeys[1] = key;
-  }
+  const bounds = times ? boundsOf(times) : { min: Infinity, max: -Infinity, hasNulls: true };
+  const lastKeys = boundsOf(batch[eventTable(schema)].keys[eventTable(schema)]);
   const rows = batch.map(({ length }) => length);
   return {
     id: randomUUID(),
@@ -205,9 +207,9 @@ function describe(
     first: groups[0],
     last: groups[groups.length - 1],
     complete: schema.provenComplete?.(batch) ?? [],
-    times: bounds[0] <= bounds[1] ? bounds : null,
-    isDated,
+    times: bounds.min <= bounds.max ? [bounds.min, bounds.max] : null,
+    isDated: !bounds.hasNulls,
     unknown: unknownValues(schema, batch),
-    lastKeys,
+    lastKeys: [Math.min(Number.MAX_SAFE_INTEGER, lastKeys.min), Math.max(0, lastKeys.max)],
   };
 }

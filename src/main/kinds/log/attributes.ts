@@ -2,7 +2,7 @@
 // import can widen it to text and nothing has to be rewritten.
 import type { AttributeType, LogEvent } from '../../../shared/log';
 import type { LogState } from '../../engine/query/record';
-import type { AttributeColumn } from './log-rows';
+import { textsOf, type AttributeColumn } from './log-rows';
 import { defiesRanges, readNumber, readWithDecimalComma, readWithDecimalPoint, toNumeric } from './numbers';
 
 /** Ways to write "no value" in a column of numbers, booleans or times. In text they are values. */
@@ -72,7 +72,8 @@ export const MEASURES = {
   time: readTime,
 };
 
-export function readingsOf({ values, isText, doubtsPoint }: AttributeColumn): string[] {
+export function readingsOf({ values: bytes, isText, doubtsPoint }: AttributeColumn): string[] {
+  const values = textsOf(bytes);
   const fits = ({ read }: Reading): boolean =>
     values.every((text) => read(text) !== undefined || NO_VALUE.test(text));
   const found = isText ? [] : Object.keys(READINGS).filter((name) => fits(READINGS[name]));

@@ -1,46 +1,49 @@
 import type { Batch, Coded } from '../../engine/store/batch';
-import { gatherNumbers, pick, renumber } from '../../engine/store/batch-kernels';
+import { gather, gatherBytes, renumber } from '../../engine/store/batch-kernels';
 import { withBareParents } from '../../engine/store/batch-slices';
 import { sortByFingerprint } from '../../engine/store/fingerprint';
 import { consecutive } from '../../engine/store/row-numbers';
-import type { LogRows, TextColumn } from './log-rows';
+import { borrow } from '../../engine/store/arena';
+import type { LogRows } from './log-rows';
 import { attributeColumn } from './schema';
 
-/** The rows in order of time, in equal batches of at most `mostRows`. */
-export function* toBatches(rows: LogRows, firstSequence: number, mostRows: number): Generator<Batch> {
-  const texts: [column: string, TextColumn][] = [
+/** The rows in order of time, in equal batches of at most `mostRows`. Each is made when called for, on loan. */
+export function toBatches(rows: LogRows, firstSequence: number, mostRows: number): (() => Batch)[] {
+  const columns: [name: string, Coded][] = [
     ['case', rows.cases],
     ['type', rows.activities],
-    ...Array.from(rows.attributes, ([name, column]): [string, TextColumn] => [
+    ...Array.from(rows.attributes, ([name, column]): [string, Coded] => [
       attributeColumn(name).column,
       column,
     ]),
   ];
   const all = timeOrder(rows);
   const size = Math.ceil(all.length / Math.ceil(all.length / mostRows));
-  for (let from = 0; from < all.length; from += size) {
-    const order = all.subarray(from, from + size);
+  return Array.from({ length: Math.ceil(all.length / size) || 0 }, (_, index) => () => {
+    const order = all.subarray(index * size, (index + 1) * size);
     const { length } = order;
-    const [nanos, sequences] = [new Float64Array(length), new Float64Array(length)];
-    for (let at = 0; at < length; at++) {
-      nanos[at] = rows.nanos[order[at]];
-      sequences[at] = firstSequence + order[at];
-    }
-    yield withBareParents({
+    const inOrder = (values: Float64Array | Uint32Array): Float64Array => gather(values, order, Float64Array);
+    const sequences = borrow(Float64Array, length);
+    for (let at = 0; at < length; at++) sequences[at] = firstSequence + order[at];
+    return withBareParents({
       length,
-      keys: [gatherNumbers(rows.seconds, order), nanos, sequences],
-      origins: new Float64Array(length),
-      numbers: rows.starts ? { start: gatherNumbers(rows.starts, order) } : {},
+      keys: [inOrder(rows.seconds), inOrder(rows.nanos), sequences],
+      origins: borrow(Float64Array, length).fill(0),
+      numbers: rows.starts ? { start: inOrder(rows.starts) } : {},
       bytes: {},
-      coded: Object.fromEntries(texts.map(([name, column]) => [name, toCoded(column, order)])),
+      coded: Object.fromEntries(columns.map(([name, column]) => [name, pickCoded(column, order)])),
     });
-  }
+  });
 }
 
 /** A radix sort, least significant part first, which leaves ties in input order. */
 function timeOrder({ length, seconds, nanos }: LogRows): Uint32Array {
-  let earliest = Infinity;
-  for (let row = 0; row < length; row++) earliest = Math.min(earliest, seconds[row]);
+  let [earliest, isInOrder] = [seconds[0], true];
+  for (let row = 1; row < length; row++) {
+    if (seconds[row] < earliest) earliest = seconds[row];
+    if ((seconds[row] - seconds[row - 1] || nanos[row] - nanos[row - 1]) < 0) isInOrder = false;
+  }
+  if (isInOrder) return consecutive(0, length);
   const parts = [
     (row: number): number => nanos[row],
     (row: number): number => (seconds[row] - earliest) >>> 0,
@@ -59,16 +62,7 @@ function timeOrder({ length, seconds, nanos }: LogRows): Uint32Array {
   return order;
 }
 
-function toCoded(column: TextColumn, order: Uint32Array): Coded {
-  const { codes, used } = renumber(
-    pick(column.codes, order, new Uint32Array(order.length)),
-    column.values.length,
-  );
-  const texts = Array.from(used, (at) => column.values[at].toWellFormed());
-  const offsets = new Int32Array(texts.length + 1);
-  texts.forEach((text, at) => (offsets[at + 1] = offsets[at] + Buffer.byteLength(text)));
-  return {
-    codes,
-    values: { offsets, data: Buffer.from(texts.join('')), valid: new Uint8Array(texts.length).fill(1) },
-  };
+function pickCoded({ codes: all, values }: Coded, rows: Uint32Array): Coded {
+  const { codes, used } = renumber(gather(all, rows, Uint32Array), values.valid.length);
+  return { codes, values: gatherBytes(values, used) };
 }

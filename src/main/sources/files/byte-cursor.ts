@@ -53,8 +53,11 @@ export class ByteCursor {
     const { words, bytes, at } = this;
     if (at + length > bytes.length) return false;
     let i = 0;
-    for (; i + 4 <= length; i += 4)
-      if (words.getInt32(at + i, true) !== words.getInt32(start + i, true)) return false;
+    // Doubles are equal only if their bytes are, zeros apart. Those, and NaN, are left to the next loop.
+    for (; i + 8 <= length; i += 8) {
+      const word = words.getFloat64(at + i, true);
+      if (word !== words.getFloat64(start + i, true) || word === 0) break;
+    }
     for (; i < length; i++) if (bytes[at + i] !== bytes[start + i]) return false;
     this.at = at + length;
     return true;

@@ -1,5 +1,5 @@
 import { errorAt, type Place, type TableRow } from './chunk';
-import { isBlank } from './text';
+import { isBlank, startsWithWord } from './text';
 
 export const HEADER_SAMPLE_ROWS = 50;
 
@@ -50,7 +50,9 @@ export function unpadded(cell: string): string {
 
 /** An empty row, or the header again, as where files were joined. */
 export function isFiller(cells: string[], header: string[]): boolean {
-  const first = unpadded(cells[0] ?? '');
+  const cell = cells[0] ?? '';
+  if (startsWithWord(cell) && cell.charCodeAt(0) !== header[0].charCodeAt(0)) return false;
+  const first = unpadded(cell);
   if (first !== '' && first !== header[0]) return false;
   return cells.every(isBlank) || cells.every((cell, column) => unpadded(cell) === (header[column] ?? ''));
 }

@@ -18,7 +18,13 @@ export function decimalText(unscaled: bigint, places: number): string {
 }
 
 export function isBlank(cell: string): boolean {
-  return cell.trim() === '';
+  return !startsWithWord(cell) && cell.trim() === '';
+}
+
+/** A quick way to rule out padding and quotes. */
+export function startsWithWord(cell: string): boolean {
+  const first = cell.length > 0 ? cell.charCodeAt(0) : 0;
+  return first > 0x22 && first < 0x7f;
 }
 
 /** Gives the line of each of a rising series of positions in a text. */

@@ -1,6 +1,6 @@
 // kafkajs, with three of its inner parts replaced. It is no longer released, so they stay where they are.
 import { createRequire } from 'node:module';
-import { release } from '../stream/records';
+import { release } from '../../engine/store/release';
 import { decodeFetch } from './fetch-reply';
 
 export { default as kafkajs } from 'kafkajs';

@@ -1,5 +1,5 @@
 import { concatNumbers } from '../../engine/store/batch-kernels';
-import type { AttributeColumn, LogRows } from '../../kinds/log/log-rows';
+import { textsOf, type AttributeColumn, type LogRows } from '../../kinds/log/log-rows';
 import { TextColumnBuilder } from './text-column';
 
 /** The rows of all parts, in their order. */
@@ -11,7 +11,8 @@ export function joinRows(parts: LogRows[]): LogRows {
     let first = 0;
     for (const part of parts) {
       const column = columnOf(part);
-      column?.codes.forEach((code, row) => code > 0 && builder.set(first + row, column.values[code - 1]));
+      const texts = column ? textsOf(column.values) : [];
+      column?.codes.forEach((code, row) => code > 0 && builder.set(first + row, texts[code - 1]));
       first += part.length;
     }
     return {

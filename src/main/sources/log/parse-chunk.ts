@@ -1,5 +1,5 @@
 import type { Notice } from '../../../shared/replies';
-import type { AttributeColumn, LogRows } from '../../kinds/log/log-rows';
+import { textsOf, type AttributeColumn, type LogRows } from '../../kinds/log/log-rows';
 import { errorAt, type Chunk } from '../files/chunk';
 import { isDecoration, refuseOtherHeader } from '../files/header';
 import { Report } from '../files/report';
@@ -143,7 +143,7 @@ export class RowsBuilder implements EventSink {
       const column = builder.finish(length, type === 'time' ? withOffset : undefined);
       // JSON has no other way to hold a time than a string.
       const isText =
-        type === 'text' && !(isJson && column.values.every((text) => ISO_WITH_OFFSET.test(text)));
+        type === 'text' && !(isJson && textsOf(column.values).every((text) => ISO_WITH_OFFSET.test(text)));
       attributes.set(isJson ? this.unnested(name) : name, {
         ...column,
         isText,

@@ -106,6 +106,8 @@ class SerialReader extends TimeReader {
 
 class PatternReader extends TimeReader {
   private readonly midnights = new Map<number, number>();
+  private lastDay = 0;
+  private lastMidnight = NaN;
   private readonly months = new Map<string, number>();
 
   constructor(
@@ -137,10 +139,12 @@ class PatternReader extends TimeReader {
   protected midnight(year: number, month: number, day: number): number {
     if (Number.isNaN(month)) return NaN;
     const key = year * 10_000 + month * 100 + day;
+    if (key === this.lastDay) return this.lastMidnight;
     let seconds = this.midnights.get(key);
     if (seconds === undefined)
       this.midnights.set(key, (seconds = DateTime.utc(year, month, day).toSeconds()));
-    return seconds;
+    this.lastDay = key;
+    return (this.lastMidnight = seconds);
   }
 
   protected toInstant(reading: number, offset: number | undefined): number {

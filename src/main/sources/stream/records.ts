@@ -1,4 +1,3 @@
-import { MessageChannel } from 'node:worker_threads';
 import { asBuffer } from '../../engine/store/batch';
 import { CR, LF } from '../files/byte-window';
 import { QUOTE } from '../files/regular-rows';
@@ -32,14 +31,6 @@ export function joinRecords(parts: Records[]): Records {
     start += part.bytes.length;
   }
   return { bytes, ends };
-}
-
-const { port1: nowhere } = new MessageChannel();
-nowhere.close();
-
-/** Frees all of the memory that the bytes lie in. The collector would first let 64 MiB of it pile up on each thread. */
-export function release({ buffer }: Uint8Array): void {
-  if (buffer.byteLength > Buffer.poolSize) nowhere.postMessage(null, [buffer as ArrayBuffer]);
 }
 
 /** At most `count` copies of about equal size, each with the index of its first record. */
