@@ -35,11 +35,27 @@ describe('chain data as people save it', () => {
     '1/21/2024 10:00:00 AM',
     'Jan-21-2024 10:00:00 AM +UTC',
     'Sun, 21 Jan 2024 10:00:00 GMT',
+    '21-JAN-24 10.00.00 AM',
+    '20240121100000',
+    '202401211000',
+    '20240121T110000+0100',
     '45312.41666666',
     '1705831200000000',
     '1705831200000000000',
   ])('reads the time %s', async (time) => {
-    expect((await read(transaction({ block_time: time }))).rows.blocks).toEqual({ 7: { time: 1705831200 } });
+    const json = JSON.stringify({
+      block_number: 7,
+      transaction_index: 0,
+      from: address(1),
+      block_time: time,
+    });
+    for (const content of [transaction({ block_time: time }), json])
+      expect((await read(content)).rows.blocks).toEqual({ 7: { time: 1705831200 } });
+  });
+
+  it("knows a spreadsheet's midnight from the days above it", async () => {
+    const content = 'block_number,transaction_index,from,time\n7,0,,45312.5\n8,0,,45313';
+    expect((await read(content)).rows.blocks).toEqual({ 7: { time: 1705838400 }, 8: { time: 1705881600 } });
   });
 
   it.each([

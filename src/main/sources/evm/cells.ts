@@ -1,7 +1,7 @@
 import type { BytesBuilder, RowsBuilder } from '../../engine/store/batch-builder';
 import { NO_CELL, type Detail, type Layout, type ValueType } from './layout';
 import { BadRow, type Report } from '../files/report';
-import { toSeconds } from './times';
+import { spelledTimes, type ReadTime } from './spelled-times';
 import {
   ADDRESS_BYTES,
   asWhole,
@@ -26,7 +26,7 @@ const EXPECTED: Record<ValueType | 'time', string> = {
   count: 'a whole number in plain digits or hex',
   flag: '1, 0, true or false',
   'transaction type': 'a transaction type',
-  time: 'a time in seconds since 1970 or year first, as in 2024-01-05 00:00:23',
+  time: 'seconds since 1970 or a date with its time of day (--time-format takes other spellings)',
 };
 
 const WIDTHS = { hash: HASH_BYTES, address: ADDRESS_BYTES };
@@ -37,8 +37,14 @@ export class Cells {
   layout!: Layout;
   values: readonly unknown[] = [];
   line = 0;
+  private readonly readTime: ReadTime;
 
-  constructor(private readonly report: Report) {}
+  constructor(
+    private readonly report: Report,
+    timeFormat?: string,
+  ) {
+    this.readTime = spelledTimes(report.place, timeFormat);
+  }
 
   /** A part of the row's key. `inherited` is what the record around it says, or NaN. */
   key(cell: number, noun: string, inherited: number): number {
@@ -74,7 +80,9 @@ export class Cells {
   number(cell: number, type: 'time' | keyof typeof NUMBER_READERS, value = this.values[cell]): number {
     if (isAbsent(value)) return NaN;
     const number =
-      type === 'time' ? (this.layout.readTime ?? toSeconds)(value, this.line) : NUMBER_READERS[type](value);
+      type === 'time'
+        ? this.readTime(value, this.layout.names[cell], this.line)
+        : NUMBER_READERS[type](value);
     if (Number.isNaN(number)) this.noteMalformed(cell, type);
     return number;
   }

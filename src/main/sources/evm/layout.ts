@@ -21,8 +21,6 @@ export interface Layout {
   blockNumber: number;
   blockHash: number;
   time: number;
-  /** Where times may have more spellings than programs write. */
-  readTime?: (value: unknown, line: number) => number;
   transactionIndex: number;
   transactionHash: number;
   logIndex: number;

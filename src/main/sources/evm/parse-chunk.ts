@@ -11,26 +11,30 @@ import { recordKind } from './record-kind';
 import { Report } from '../files/report';
 import { RowWriter } from './row-writer';
 import { notRawData } from './skipped';
-import { spelledTimes } from './spelled-times';
 import { toCount } from './values';
 
 export interface ParseOptions {
   /** The emitter of logs that name none. */
   address?: string;
-  /** For the times of a table that are not seconds or year first. */
+  /** For times that are not seconds or year first. */
   timeFormat?: string;
   skipBadRows: boolean;
 }
 
 /** Turns one chunk of a file of EVM data into a batch. Chunks can be parsed in any order, on any thread. */
 export async function parseChunk(chunk: Chunk, options: ParseOptions): Promise<Parsed> {
-  const writer = new RowWriter(chunk.input, new Report(chunk, options.skipBadRows), options.address);
+  const writer = new RowWriter(
+    chunk.input,
+    new Report(chunk, options.skipBadRows),
+    options.address,
+    options.timeFormat,
+  );
   if (chunk.format === 'json') {
     parseJson(chunk, writer);
   } else if (chunk.format === 'csv') {
-    await parseCsv(chunk, savedLayout(chunk, chunk.header, chunk.headerLine, options), writer);
+    await parseCsv(chunk, tableLayout(chunk, chunk.header, chunk.headerLine), writer);
   } else if (chunk.format === 'xlsx') {
-    const sink = savedSink(savedLayout(chunk, chunk.header, 1, options), writer);
+    const sink = savedSink(tableLayout(chunk, chunk.header, 1), writer);
     for (const { cells, line } of chunk.rows) sink.row(cells, line);
   } else if (chunk.format === 'parquet') {
     const { parquetHeader, readParquetRows } = await import('../files/parquet-rows');
@@ -123,11 +127,6 @@ function tableSink(layout: Layout, writer: RowWriter): RowSink {
 }
 
 /** Of a table that may have been through a spreadsheet. */
-function savedLayout(chunk: Chunk, names: string[], line: number, { timeFormat }: ParseOptions): Layout {
-  const layout = tableLayout(chunk, names, line);
-  return { ...layout, readTime: spelledTimes(chunk, names[layout.time], timeFormat) };
-}
-
 function savedSink(layout: Layout, writer: RowWriter): RowSink<string> {
   const sink = tableSink(layout, writer);
   return {

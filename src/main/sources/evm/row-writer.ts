@@ -39,8 +39,9 @@ export class RowWriter {
     readonly report: Report,
     /** The emitter of logs that name none. */
     private readonly address?: string,
+    timeFormat?: string,
   ) {
-    this.cells = new Cells(report);
+    this.cells = new Cells(report, timeFormat);
   }
 
   /**

@@ -5,29 +5,30 @@ import { timeReader, type TimeReader } from '../log/time-reader';
 import { Zone } from '../log/zone';
 import { toSeconds } from './times';
 
-const HAS_CLOCK = /\d:\d\d/;
-/** A spreadsheet's days from 2009 to 2064, with a time of day. No block has a time in fractions of a second. */
-const SERIAL = /^[45]\d{4}[.,]\d*[1-9]\d*$/;
+const HAS_CLOCK = /\d:\d\d|\d \d\d?\.\d\d\.\d\d/;
+/** A spreadsheet's days from 2009 to 2064. Its fraction tells it from seconds, which no block has fractions of. */
+const SERIAL = /^[45]\d{4}(?:[.,]0*|[.,]\d*([1-9])\d*)?$/;
 /** Finding the formats of a value takes long, and a column that fits none would ask for it in every row. */
 const MAX_SEARCHES = 8;
 
-/** Returns what reads the times of one column as an event log's are read, and asks where day and month are unclear. */
-export function spelledTimes(
-  place: Place,
-  column: string,
-  given?: string,
-): (value: unknown, line: number) => number {
+export type ReadTime = (value: unknown, column: string, line: number) => number;
+
+/** Returns what reads the times of a chunk as an event log's are read, and asks where day and month are unclear. */
+export function spelledTimes(place: Place, given?: string): ReadTime {
   const zone = new Zone();
   let readers: TimeReader[] = given ? [timeReader(given, zone)] : [];
   let searches = given ? MAX_SEARCHES : 0;
-  return (value, line) => {
-    if (given && typeof value === 'string' && readers[0].read(value)) return toSeconds(readers[0].seconds);
+  const serial = timeReader('excel', zone);
+  let hasSerials = false;
+  return (value, column, line) => {
+    const isSpelled = typeof value === 'string' || typeof value === 'number';
+    if (given && isSpelled && readers[0].read(String(value))) return toSeconds(readers[0].seconds);
+    const days = typeof value === 'string' ? SERIAL.exec(value) : null;
+    // At midnight it has no fraction.
+    if (days && (hasSerials ||= Boolean(days[1])) && serial.read(days[0]))
+      return Math.round(serial.seconds + serial.nanos / 1e9);
     const plain = toSeconds(value);
     if (!Number.isNaN(plain) || typeof value !== 'string') return plain;
-    if (SERIAL.test(value)) {
-      const serial = timeReader('excel', zone);
-      return serial.read(value) ? Math.round(serial.seconds + serial.nanos / 1e9) : NaN;
-    }
     if (!HAS_CLOCK.test(value)) return NaN;
     if (readers.length === 0 && searches++ < MAX_SEARCHES)
       readers = fittingFormats([value], undefined).map((format) => timeReader(format, zone));

@@ -8,6 +8,9 @@ const NANOSECONDS = /^\d{19}$/;
 const YEAR_FIRST =
   /^(\d{4})[-/](\d\d)[-/](\d\d)[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:Z|UTC|GMT)? ?(?:([+-]\d\d):?(\d\d)?)?$/i;
 
+/** Such as 20240105000023. As a count of any unit it would lie in 1976 or after 2600. */
+const PACKED = /^(20\d\d)(\d\d)(\d\d)T?(\d\d)(\d\d)(?:(\d\d)(?:\.?\d{3})?)?(Z|[+-]\d{4})?$/;
+
 const NAMED_MONTH = /^(?:(\d\d?)[ -]([a-z]{3})[a-z]*|([a-z]{3})[a-z]*[ -](\d\d?),?)[ -](\d{4}),?/i;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 
@@ -18,7 +21,8 @@ export function toSeconds(value: unknown): number {
 }
 
 function fromNumberOrText(value: unknown): number {
-  const match = typeof value === 'string' ? YEAR_FIRST.exec(withYearFirst(value.trim())) : null;
+  const text = typeof value === 'number' && value >= MAX_SECONDS ? String(value) : value;
+  const match = typeof text === 'string' ? YEAR_FIRST.exec(withYearFirst(text.trim())) : null;
   if (!match) {
     let count = typeof value === 'number' ? value : toCount(value);
     if (typeof value === 'string' && NANOSECONDS.test(value)) count = Number(value.slice(0, -9));
@@ -32,8 +36,13 @@ function fromNumberOrText(value: unknown): number {
   return Date.parse(`${date}T${hour.padStart(2, '0')}:${minute}:${second}${zoneHours}:${zoneMinutes}`) / 1000;
 }
 
-/** Respells `5 Jan 2024` and `January 5, 2024`. */
+/** Respells `5 Jan 2024`, `January 5, 2024` and `20240105T000023`. */
 function withYearFirst(text: string): string {
+  const packed = PACKED.exec(text);
+  if (packed) {
+    const [, year, month, day, hour, minute, second = '00', offset = ''] = packed;
+    return `${year}-${month}-${day}T${hour}:${minute}:${second}${offset}`;
+  }
   const match = NAMED_MONTH.exec(text);
   if (!match) return text;
   const month = MONTHS.indexOf((match[2] ?? match[3]).toLowerCase()) + 1;

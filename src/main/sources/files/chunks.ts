@@ -122,7 +122,7 @@ export async function sniff(input: Input, options: SniffOptions): Promise<OpenFi
   if (text.slice(0, isJson ? 2 : 64).includes('\0')) {
     throw refusal(
       'the file is not text, Parquet, Arrow or xlsx. Unpack an archive other than gzip or zip, save an .xls or ' +
-        'protected workbook as plain .xlsx, and for UTF-16 with no byte order mark give the encoding (--encoding).',
+        'protected workbook as plain .xlsx and UTF-32 as UTF-8, and for UTF-16 with no byte order mark give the encoding (--encoding).',
     );
   }
   if (!isJson && JSON_START.test(text.replace(PREAMBLE, ''))) {
