@@ -1,16 +1,27 @@
-import { statSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { blobValue } from '@duckdb/node-api';
 import type { EvmEvent } from '../src/shared/evm';
 import type { Replies } from '../src/shared/replies';
-import { startServer } from '../test/support/cli';
-import { httpClient, openEngine, type Client } from './doors';
+import { Contest, type Question, type Setting } from './contest';
 import { Duck, quoted, type Row } from './duckdb';
-import { generateLogs, HITS_PER_RARE_ADDRESS } from './generate';
-import { contender, Report, timed, type Contender } from './report';
+import { raceChainExport } from './export';
+import { reportImportPeak } from './footprint';
+import { HITS_PER_RARE_ADDRESS } from './generate';
+import {
+  BETWEEN_DAYS,
+  count,
+  dataset,
+  dayChart,
+  dayRanges,
+  EVERYTHING,
+  graph,
+  variants,
+  type Filter,
+  type Table,
+} from './questions';
+import { timed } from './report';
 
-const dataset = 'logs';
-const MB = 1e6;
 const TOPICS = [1, 2, 3, 4]
   .map((position) => `unhex(topics[${position}][3:]) AS topic${position - 1}`)
   .join();
@@ -23,17 +34,9 @@ const load = (path: string): string => `
     unhex(transactionHash[3:]) AS tx_hash, unhex(address[3:]) AS address, unhex(data[3:]) AS data, ${TOPICS}
   FROM read_json(${quoted(path)}, format = 'newline_delimited',
     columns = {topics: 'VARCHAR[]', ${TEXT_FIELDS.map((name) => `${name}: 'VARCHAR'`).join()}})`;
-const INDEXES = ['address', 'tx_hash', 'block_hash']
-  .map((name) => `CREATE INDEX by_${name} ON logs (${name})`)
-  .join(';');
-const NEWEST_FIRST = 'ORDER BY block DESC, log_index DESC';
-const days = (where: string): string =>
-  `SELECT time::DATE, topic0, count(*)::INT FROM logs WHERE ${where} GROUP BY ALL`;
-const edges = (where: string): string => `
-  SELECT topic0, next, count(*)::INT FROM (
-    SELECT topic0, lead(topic0) OVER case_order AS next, lead(log_index) OVER case_order AS next_index
-    FROM logs WHERE ${where} WINDOW case_order AS (PARTITION BY block, tx_index ORDER BY log_index))
-  WHERE next_index IS NOT NULL GROUP BY ALL`;
+const INDEXES = ['address', 'tx_hash', 'block_hash'].map(
+  (name) => `CREATE INDEX by_${name} ON logs (${name})`,
+);
 
 const blob = (hex: string) => blobValue(Buffer.from(hex.slice(2), 'hex'));
 const hexOf = (value: unknown): string =>
@@ -55,161 +58,157 @@ const theirEvents = (rows: Row[]): unknown =>
     (row[3] as Date).toISOString(),
     ...row.slice(4).filter(Boolean).map(hexOf),
   ]);
-const ourDays = (reply: Replies['days']): unknown =>
-  reply.days.flatMap(({ day, types }) => Object.entries(types).map((cell) => [day, ...cell].join())).sort();
-const theirDays = (rows: Row[]): unknown =>
-  rows
-    .map(([day, type, count]) =>
-      [(day as Date).toISOString().slice(0, 10), hexOf(type), count as number].join(),
-    )
-    .sort();
-const ourEdges = (reply: Replies['dfg']): unknown =>
-  reply.edges.map(({ from, to, count }) => [from, to, count].join()).sort();
-const theirEdges = (rows: Row[]): unknown =>
-  rows.map(([from, to, count]) => [hexOf(from), hexOf(to), count as number].join()).sort();
 
-export async function benchChain(folder: string, count: number, seed: number): Promise<void> {
-  const file = join(folder, 'logs.ndjson');
-  const store = join(folder, 'store');
-  const { rareAddresses, busyAddresses, types, transactionHashes } = generateLogs(file, count, seed);
-  const size = Math.round(statSync(file).size / MB);
-  const report = new Report(`${count.toLocaleString('en')} generated logs, ${size} MB of NDJSON`);
+const LOGS: Table = {
+  name: 'logs',
+  type: 'topic0',
+  showType: hexOf,
+  case: 'block, tx_index',
+  order: 'log_index',
+};
 
-  const { service, client: engine } = await openEngine(store);
-  const ourImport = await timed(() => engine('import', { dataset, paths: [file] }));
-  const ourIndexes = await timed(() => service.idle());
-  const duck = await Duck.open(join(folder, 'plain.duckdb'));
-  const theirImport = await timed(() => duck.run(load(file)));
-  const indexed = await Duck.open(join(folder, 'indexed.duckdb'));
-  const theirIndexed = await timed(() => indexed.run(`${load(file)}; ${INDEXES}`));
-  report.row('Import, until durable and queryable', ourImport.ms / 1000, theirImport.ms / 1000, 's');
+const equal = (field: string, column = field): Filter => ({
+  query: (hex) => `${field}:${hex}`,
+  where: `${column} = ?`,
+  bind: (hex) => [blob(hex)],
+});
+const without = (field: string, column = field): Filter => ({
+  query: (hex) => `-${field}:${hex}`,
+  where: `${column} IS DISTINCT FROM ?`,
+  bind: (hex) => [blob(hex)],
+});
+
+/** A LIMIT where all hits fit on a page would keep DuckDB from using its index. */
+const newest = ({ query, where, bind }: Filter, limit = ''): Question<Replies['events']> => ({
+  ask: (client, term) => client('events', { dataset, query: query(term) }),
+  ours: ourEvents,
+  sql: `SELECT * FROM logs WHERE ${where} ORDER BY block DESC, log_index DESC ${limit}`,
+  bind,
+  theirs: theirEvents,
+});
+
+const placeOf = (column: string, parts: string[]): Question<Replies['resolve']> => ({
+  ask: (client, text) => client('resolve', { text }),
+  ours: ({ matches }) =>
+    matches.map((match) => [match.blockNumber, match.transactionIndex].slice(0, parts.length)),
+  sql: `SELECT ${parts.join()} FROM logs WHERE ${column} = ? LIMIT 1`,
+  bind: (hex) => [blob(hex)],
+  theirs: (rows) => rows,
+});
+
+/** Cuts a list into equal parts, so that no term is asked twice. */
+const deal = (terms: string[], hands: number): string[][] =>
+  Array.from({ length: hands }, (_, hand) => terms.filter((_term, at) => at % hands === hand));
+
+async function termsOf(duck: Duck) {
+  const values = (column: string, rest: string): Promise<string[]> =>
+    duck.texts(
+      `SELECT '0x' || lower(hex(${column})) FROM logs WHERE ${column} IS NOT NULL GROUP BY ${column} ${rest}`,
+    );
+  const common = (column: string, limit: number) =>
+    values(column, `ORDER BY count(*) DESC, ${column} LIMIT ${limit}`);
+  const rare = (column: string, limit: number) =>
+    values(
+      column,
+      `HAVING count(*) <= ${HITS_PER_RARE_ADDRESS} ORDER BY count(*) DESC, hash(${column}) LIMIT ${limit}`,
+    );
+  const some = (column: string) => values(column, `ORDER BY hash(${column}) LIMIT 3000`);
+  return {
+    rareAddresses: deal(await rare('address', 1800), 4),
+    rareTopics: deal(await rare('topic1', 600), 2),
+    transactions: deal(await some('tx_hash'), 2),
+    blocks: deal(await some('block_hash'), 2),
+    busyAddresses: deal(await common('address', 54), 6),
+    types: deal(await common('topic0', 36), 4),
+    days: await dayRanges(duck, LOGS),
+  };
+}
+
+/** Returns DuckDB's copy with ART indexes. */
+async function raceImport(contest: Contest, { folder, file, report }: Setting): Promise<Duck> {
+  const seconds = async (work: () => Promise<unknown>): Promise<number> => (await timed(work)).ms / 1000;
+  const ourImport = await seconds(() => contest.client('import', { dataset, paths: [file] }));
+  const ourIndexes = await seconds(() => contest.idle());
+  const theirImport = await seconds(() => contest.duck.run(load(file)));
+  const copy = join(folder, 'indexed.duckdb');
+  copyFileSync(contest.duck.path, copy);
+  const indexed = await Duck.open(copy);
+  const theirIndexes = await seconds(() => indexed.run(INDEXES.join(';')));
+  await indexed.run('CREATE INDEX by_topic1 ON logs (topic1)');
+  report.row('Import, until durable and queryable', ourImport, theirImport, 's');
   report.row(
     'Import with all indexes (DuckDB: ART)',
-    (ourImport.ms + ourIndexes.ms) / 1000,
-    theirIndexed.ms / 1000,
+    ourImport + ourIndexes,
+    theirImport + theirIndexes,
     's',
   );
-  report.row(
-    'Disk with all indexes (DuckDB: none)',
-    (await engine('stats', { dataset })).bytes / MB,
-    duck.bytes / MB,
-    'MB',
-  );
+  contest.reportDisk();
+  await reportImportPeak(report, folder, file);
+  return indexed;
+}
 
-  const withBlob = async (
-    peer: Duck,
-    sql: string,
-    normalise: (rows: Row[]) => unknown,
-  ): Promise<Contender<string>> => {
-    const statement = await peer.prepare(sql);
-    return contender((hex) => statement(blob(hex)), normalise);
-  };
-  const byAddress = (client: Client): Contender<string> =>
-    contender((address) => client('events', { dataset, query: `address:${address}` }), ourEvents);
-  const byHash = (client: Client): Contender<string> =>
-    contender(
-      (text) => client('resolve', { text }),
-      ({ matches }) => matches.map((match) => [match.blockNumber, match.transactionIndex]),
-    );
-  const allHits = `SELECT * FROM logs WHERE address = ? ${NEWEST_FIRST}`;
-  const [scan, art] = [
-    await withBlob(duck, allHits, theirEvents),
-    await withBlob(indexed, allHits, theirEvents),
+export async function benchChain(setting: Setting): Promise<void> {
+  const contest = await Contest.open(setting);
+  const art = { duck: await raceImport(contest, setting) };
+  const { rareAddresses, rareTopics, transactions, blocks, busyAddresses, types, days } = await termsOf(
+    contest.duck,
+  );
+  const [address, type] = [equal('address'), equal('type', 'topic0')];
+  const [byTransaction, byBlock] = [
+    placeOf('tx_hash', ['block', 'tx_index']),
+    placeOf('block_hash', ['block']),
   ];
-  const hashLookup = await withBlob(
-    indexed,
-    'SELECT block, tx_index FROM logs WHERE tx_hash = ? LIMIT 1',
-    (rows) => rows,
-  );
-  const rare = `Rare address, ${HITS_PER_RARE_ADDRESS} hits`;
 
-  await report.race(`${rare} (DuckDB: scan)`, rareAddresses.splice(0, 450), byAddress(engine), scan);
-  await report.race(`${rare} (DuckDB: ART)`, rareAddresses.splice(0, 450), byAddress(engine), art);
-  await report.race(
-    'Transaction hash (DuckDB: ART)',
-    transactionHashes.splice(0, 2000),
-    byHash(engine),
-    hashLookup,
-  );
-  await report.race(
+  await contest.race('Transaction hash (DuckDB: ART)', transactions[0], byTransaction, art);
+  await contest.race('Block hash (DuckDB: ART)', blocks[0], byBlock, art);
+  await contest.race('Rare address (DuckDB: scan)', rareAddresses[0], newest(address));
+  await contest.race('Rare address (DuckDB: ART)', rareAddresses[1], newest(address), art);
+  await contest.race('Rare topic (DuckDB: scan)', rareTopics[0], newest(equal('topic1')));
+  await contest.race('Rare topic (DuckDB: ART)', rareTopics[1], newest(equal('topic1')), art);
+  await contest.race(
     'Newest 100 of a busy contract',
-    busyAddresses,
-    byAddress(engine),
-    await withBlob(duck, `${allHits} LIMIT 100`, theirEvents),
+    busyAddresses.slice(0, 3).flat(),
+    newest(address, 'LIMIT 100'),
   );
+  await contest.race('Count of a common type', types[0], count(LOGS, type));
+  await contest.race('Count of a busy contract', busyAddresses[3], count(LOGS, address));
+  await contest.race('Day chart of a common type', types[1], dayChart(LOGS, type));
+  await contest.race('Day chart of a busy contract', busyAddresses[4], dayChart(LOGS, address));
+  await contest.race('Graph of a twelfth of the days', days, graph(LOGS, BETWEEN_DAYS));
+  await contest.race('Graph without one type', types[2], graph(LOGS, without('type', 'topic0')));
+  await contest.race('Graph of a busy contract', busyAddresses[5], graph(LOGS, address));
+  await contest.race(
+    'Variants without one type',
+    types[3].slice(0, 3),
+    variants(LOGS, without('type', 'topic0')),
+  );
+  await contest.raceAfresh('Whole day chart, after opening', dayChart(LOGS, EVERYTHING));
+  await contest.raceAfresh('Whole graph, after opening', graph(LOGS, EVERYTHING));
+  if (setting.withExport)
+    await raceChainExport({ ...setting, dataset, client: contest.client, duck: contest.duck });
 
-  const busiest = busyAddresses.slice(0, 9);
-  await report.race(
-    'Count of a common type',
-    types.slice(0, 9),
-    contender(
-      (type) => engine('count', { dataset, query: `type:${type}` }),
-      ({ count }) => count,
-    ),
-    await withBlob(duck, 'SELECT count(*)::INT FROM logs WHERE topic0 = ?', (rows) => rows[0][0]),
-  );
-  await report.race(
-    'Count of a busy contract',
-    busiest,
-    contender(
-      (address) => engine('count', { dataset, query: `address:${address}` }),
-      ({ count }) => count,
-    ),
-    await withBlob(duck, 'SELECT count(*)::INT FROM logs WHERE address = ?', (rows) => rows[0][0]),
-  );
-  await report.race(
-    'Day chart of a busy contract',
-    busiest,
-    contender((address) => engine('days', { dataset, query: `address:${address}` }), ourDays),
-    await withBlob(duck, days('address = ?'), theirDays),
-  );
-  await report.race(
-    'Graph without a busy contract',
-    busiest,
-    contender((address) => engine('dfg', { dataset, query: `-address:${address}` }), ourEdges),
-    await withBlob(duck, edges('address <> ?'), theirEdges),
-  );
-  await service.close();
-
-  // In a new process, so that each whole chart is the first of its kind and nothing is remembered.
-  const server = await startServer(store);
-  try {
-    const http = httpClient(server.url);
-    await report.race(
-      `${rare}, first request after start (DuckDB: scan, warm)`,
-      rareAddresses.splice(0, 1),
-      byAddress(http),
-      scan,
+  await contest.finishOverHttp(async (client) => {
+    const [first, ...others] = rareAddresses[2];
+    await contest.race('HTTP: rare address, first query after start', [first], newest(address), { client });
+    await contest.race(
+      'HTTP: rare address (DuckDB: scan)',
+      [...others, ...rareAddresses[3]],
+      newest(address),
+      { client },
     );
-    await report.race(
-      `${rare}, through HTTP (DuckDB: scan)`,
-      rareAddresses.splice(0, 900),
-      byAddress(http),
-      scan,
+    await contest.race('HTTP: transaction hash (DuckDB: ART)', transactions[1], byTransaction, {
+      ...art,
+      client,
+    });
+    await contest.race('HTTP: block hash (DuckDB: ART)', blocks[1], byBlock, { ...art, client });
+    await contest.race('HTTP: whole day chart, first time', [''], dayChart(LOGS, EVERYTHING), { client });
+    await contest.race('HTTP: whole graph, first time', [''], graph(LOGS, EVERYTHING), { client });
+    await contest.race(
+      'HTTP: graph without a busy contract',
+      busyAddresses[0].slice(0, 3),
+      graph(LOGS, without('address')),
+      { client },
     );
-    await report.race(
-      'Transaction hash, through HTTP (DuckDB: ART)',
-      transactionHashes.splice(0, 2000),
-      byHash(http),
-      hashLookup,
-    );
-    const once = [undefined];
-    const [allDays, allEdges] = [await duck.prepare(days('true')), await duck.prepare(edges('true'))];
-    await report.race(
-      'Whole day chart, first time, through HTTP',
-      once,
-      contender(() => http('days', { dataset }), ourDays),
-      contender(() => allDays(), theirDays),
-    );
-    await report.race(
-      'Whole graph, first time, through HTTP',
-      once,
-      contender(() => http('dfg', { dataset }), ourEdges),
-      contender(() => allEdges(), theirEdges),
-    );
-  } finally {
-    await server.stop();
-    duck.close();
-    indexed.close();
-  }
+  });
+  art.duck.close();
 }

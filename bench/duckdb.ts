@@ -6,7 +6,7 @@ export type Row = unknown[];
 
 export class Duck {
   private constructor(
-    private readonly path: string,
+    readonly path: string,
     private readonly instance: DuckDBInstance,
     private readonly connection: DuckDBConnection,
   ) {}
@@ -31,6 +31,11 @@ export class Duck {
       if (values.length > 0) statement.bind(values);
       return (await statement.runAndReadAll()).getRowsJS();
     };
+  }
+
+  /** The first column, which is text. */
+  async texts(sql: string): Promise<string[]> {
+    return (await this.connection.runAndReadAll(sql)).getRowsJS().map(([text]) => text as string);
   }
 
   close(): void {

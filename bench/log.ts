@@ -1,120 +1,105 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Replies } from '../src/shared/replies';
-import { openEngine } from './doors';
-import { Duck, quoted, type Row } from './duckdb';
-import { ACTIVITIES, FIRST_DAY, generateCases, RESOURCES } from './generate-cases';
-import { contender, Report, timed } from './report';
+import { Contest, type Question, type Setting } from './contest';
+import { quoted } from './duckdb';
+import { raceLogExport } from './export';
+import { reportImportPeak } from './footprint';
+import {
+  BETWEEN_DAYS,
+  count,
+  dataset,
+  dayChart,
+  dayRanges,
+  EVERYTHING,
+  graph,
+  variants,
+  type Filter,
+  type Table,
+} from './questions';
+import { timed } from './report';
 
-const dataset = 'cases';
-const MB = 1e6;
-const edges = (where: string): string => `
-  SELECT activity, next, count(*)::INT, sum(epoch(next_time - time)) FROM (
-    SELECT activity, time, lead(activity) OVER case_order AS next, lead(time) OVER case_order AS next_time
-    FROM log WHERE ${where} WINDOW case_order AS (PARTITION BY "case" ORDER BY time, rowid))
-  WHERE next IS NOT NULL GROUP BY ALL`;
-const VARIANTS = `
-  SELECT count(*) OVER ()::INT, count(*)::INT AS cases FROM (
-    SELECT string_agg(activity, ',' ORDER BY time, rowid) AS steps FROM log WHERE activity <> ? GROUP BY "case")
-  GROUP BY steps ORDER BY cases DESC LIMIT 100`;
+const LOG: Table = { name: 'log', type: 'activity', showType: String, case: '"case"', order: 'time, rowid' };
+const COLUMNS =
+  "{'case': 'VARCHAR', activity: 'VARCHAR', time: 'TIMESTAMP', resource: 'VARCHAR', amount: 'INTEGER'}";
 
-const ourEdges = (graph: Replies['dfg']): unknown =>
-  graph.edges.map((e) => [e.from, e.to, e.count, e.totalSeconds].join()).sort();
-const theirEdges = (rows: Row[]): unknown => rows.map((row) => row.join()).sort();
-const dayAt = (days: number): string => new Date(FIRST_DAY + days * 86_400_000).toISOString().slice(0, 10);
+const filter = (query: Filter['query'], where: string): Filter => ({ query, where, bind: (term) => [term] });
+const OF_RESOURCE = filter((name) => `resource:${name}`, 'resource = ?');
+const ABOVE_AMOUNT = filter((amount) => `amount:>${amount}`, 'amount > ?::INTEGER');
+const WITHOUT_ACTIVITY = filter((name) => `-type:"${name}"`, 'activity <> ?');
 
-export async function benchLog(folder: string, count: number, seed: number): Promise<void> {
-  const file = join(folder, 'cases.csv');
-  const cases = generateCases(file, count, seed);
-  const report = new Report(
-    `${count.toLocaleString('en')} generated log events, ${Math.round(statSync(file).size / MB)} MB of CSV`,
+const ONE_CASE: Question<Replies['events']> = {
+  ask: (client, id) => client('events', { dataset, query: `case:${id}`, oldestFirst: true }),
+  ours: ({ events }) => events.map(({ type, time }) => [type, time]),
+  sql: 'SELECT * FROM log WHERE "case" = ? ORDER BY time, rowid',
+  bind: (id) => [id],
+  theirs: (rows) => rows.map((row) => [row[1], (row[2] as Date).toISOString()]),
+};
+
+async function raceImport(contest: Contest, { folder, file, report }: Setting): Promise<void> {
+  const { client, duck } = contest;
+  const whole = graph(LOG, EVERYTHING);
+  const ours = await timed(() =>
+    client('import', { dataset, paths: [file] }).then(() => whole.ask(client, '')),
   );
-  const { service, client } = await openEngine(join(folder, 'log-store'));
-  const duck = await Duck.open(join(folder, 'log.duckdb'));
-  const graphOf = (query: string) => client('dfg', { dataset, query });
-
-  const ours = await timed(() => client('import', { dataset, paths: [file] }).then(() => graphOf('')));
-  await service.idle();
+  await contest.idle();
   const theirs = await timed(async () => {
     await duck.run(
-      `CREATE TABLE log AS SELECT * FROM read_csv(${quoted(file)}, types = {time: 'TIMESTAMP'})`,
+      `CREATE TABLE log AS SELECT * FROM read_csv(${quoted(file)}, header = true, columns = ${COLUMNS})`,
     );
-    return (await duck.prepare(edges('true')))();
+    return (await duck.prepare(whole.sql))();
   });
   report.row('File to first graph', ours.ms / 1000, theirs.ms / 1000, 's');
-  report.row(
-    'Disk with all indexes (DuckDB: none)',
-    (await client('stats', { dataset })).bytes / MB,
-    duck.bytes / MB,
-    'MB',
-  );
+  contest.reportDisk();
+  await reportImportPeak(report, folder, file);
+}
 
-  const raceGraph = async (
-    work: string,
-    terms: string[][],
-    query: (...term: string[]) => string,
-    where: string,
-  ) => {
-    const statement = await duck.prepare(edges(where));
-    await report.race(
-      work,
-      terms,
-      contender((term) => graphOf(query(...term)), ourEdges),
-      contender((term) => statement(...term), theirEdges),
+export async function benchLog(setting: Setting): Promise<void> {
+  const contest = await Contest.open(setting);
+  await raceImport(contest, setting);
+  const common = (column: string): Promise<string[]> =>
+    contest.duck.texts(
+      `SELECT ${column}::VARCHAR FROM log WHERE ${column} IS NOT NULL GROUP BY ${column} ORDER BY count(*) DESC, 1 LIMIT 18`,
     );
-  };
-  const six = <T>(make: (at: number) => T): T[] => Array.from({ length: 6 }, (_, at) => make(at));
-  await raceGraph(
-    'Whole graph, from counters',
-    six(() => []),
-    () => '',
-    'true',
-  );
-  await raceGraph(
-    'Graph of 30 days',
-    six((at) => [dayAt(at * 50), dayAt(at * 50 + 30)]),
-    (from, to) => `time:>=${from} time:<${to}`,
-    'time >= ?::TIMESTAMP AND time < ?::TIMESTAMP',
-  );
-  await raceGraph(
-    'Graph without one activity',
-    six((at) => [ACTIVITIES[at * 3]]),
-    (type) => `-type:"${type}"`,
-    'activity <> ?',
-  );
-  await raceGraph(
-    'Graph of one resource',
-    six((at) => [RESOURCES[at]]),
-    (name) => `resource:${name}`,
-    'resource = ?',
+  const [activities, resources, amounts] = [
+    await common('activity'),
+    await common('resource'),
+    await common('amount'),
+  ];
+  const half = (terms: string[], odd: number): string[] => terms.filter((_, at) => at % 2 === odd);
+  const cases = await contest.duck.texts(
+    'SELECT "case" FROM log GROUP BY "case" ORDER BY hash("case") LIMIT 600',
   );
 
-  const variants = await duck.prepare(VARIANTS);
-  await report.race(
+  await contest.race("One case's events", half(cases, 0), ONE_CASE);
+  await contest.race('Count above an amount', half(amounts, 0), count(LOG, ABOVE_AMOUNT));
+  await contest.race('Day chart above an amount', half(amounts, 1), dayChart(LOG, ABOVE_AMOUNT));
+  await contest.race('Day chart of a busy resource', half(resources, 0), dayChart(LOG, OF_RESOURCE));
+  await contest.race(
+    'Graph of a twelfth of the days',
+    await dayRanges(contest.duck, LOG),
+    graph(LOG, BETWEEN_DAYS),
+  );
+  await contest.race('Graph without one activity', half(activities, 0), graph(LOG, WITHOUT_ACTIVITY));
+  await contest.race('Graph of a busy resource', half(resources, 1), graph(LOG, OF_RESOURCE));
+  await contest.race(
     'Variants without one activity',
-    six((at) => ACTIVITIES[at * 3 + 1]),
-    contender(
-      (type) => client('variants', { dataset, query: `-type:"${type}"` }),
-      (reply) => reply.variants.map((each) => [reply.total, each.cases]),
-    ),
-    contender(
-      (type) => variants(type),
-      (rows) => rows,
-    ),
+    half(activities, 1).slice(0, 6),
+    variants(LOG, WITHOUT_ACTIVITY),
   );
-  const oneCase = await duck.prepare('SELECT * FROM log WHERE "case" = ? ORDER BY time, rowid');
-  await report.race(
-    "One case's events",
-    Array.from({ length: 300 }, (_, at) => `C${(at * 7919) % cases}`),
-    contender(
-      (id) => client('events', { dataset, query: `case:${id}`, oldestFirst: true }),
-      ({ events }) => events.map(({ type, time }) => [type, time]),
-    ),
-    contender(
-      (id) => oneCase(id),
-      (rows) => rows.map((row) => [row[1], (row[2] as Date).toISOString()]),
-    ),
-  );
-  await service.close();
-  duck.close();
+  await contest.raceAfresh('Whole day chart, after opening', dayChart(LOG, EVERYTHING));
+  await contest.raceAfresh('Whole graph, after opening', graph(LOG, EVERYTHING));
+  if (setting.withExport)
+    await raceLogExport({ ...setting, dataset, client: contest.client, duck: contest.duck });
+
+  await contest.finishOverHttp(async (client) => {
+    const [first, ...others] = half(cases, 1);
+    await contest.race('HTTP: one case, first query after start', [first], ONE_CASE, { client });
+    await contest.race('HTTP: one case', others, ONE_CASE, { client });
+    await contest.race('HTTP: whole graph, first time', [''], graph(LOG, EVERYTHING), { client });
+    await contest.race(
+      'HTTP: graph without one activity, first time',
+      [activities[0]],
+      graph(LOG, WITHOUT_ACTIVITY),
+      { client },
+    );
+  });
 }

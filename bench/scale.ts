@@ -18,13 +18,13 @@ import { parseArgs } from 'node:util';
 import { Dice } from '../src/main/sources/demo/dice';
 import { startServer } from '../test/support/cli';
 import { httpClient, openEngine, type Client } from './doors';
+import { peakMib, PRINTS_PEAK } from './footprint';
 import { appendHistory, BLOCK_LOGS, transactionHash } from './generate-blocks';
 import { generateCases } from './generate-cases';
 import { atRate, engineOf, quantile, round } from './latency';
 import { timed } from './report';
 
 const CLI = fileURLToPath(new URL('../out/main/cli.js', import.meta.url));
-const PRINT_PEAK = fileURLToPath(new URL('print-peak.js', import.meta.url));
 const CASE_EVENTS = 40;
 const OPEN_CASES = 10_000;
 const FRESH_EVENTS = 10_000_000;
@@ -44,13 +44,12 @@ type Figures = Record<string, string>;
 
 function command(store: string, ...args: string[]): string {
   const start = performance.now();
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    ['--import', PRINT_PEAK, CLI, '--store', store, ...args],
-    { encoding: 'utf8' },
-  );
+  const { status, stderr } = spawnSync(process.execPath, [CLI, '--store', store, ...args], {
+    encoding: 'utf8',
+    env: { ...process.env, ...PRINTS_PEAK },
+  });
   assert.equal(status, 0, stderr);
-  return `${round((performance.now() - start) / 1000)} s, ${Math.round(Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024)} MiB`;
+  return `${round((performance.now() - start) / 1000)} s, ${peakMib(stderr)} MiB`;
 }
 
 async function build(folder: string, events: number): Promise<Figures> {
