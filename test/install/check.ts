@@ -1,5 +1,4 @@
 // Installs Wakeline outside the checkout, in the ways that users do, and uses it. It needs the npm registry.
-// The git URL gives the last commit, and the others the working tree.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -24,7 +23,17 @@ function npm(cwd: string, ...args: string[]) {
 
 const tarball = (folder: string) =>
   join(folder, npm(ROOT, 'pack', '--pack-destination', folder).split('\n').at(-1)!);
-const gitUrl = () => `git+${pathToFileURL(ROOT).href}`;
+
+/** Of a new repository whose one commit is the working tree. */
+function gitUrl(folder: string) {
+  const repository = join(folder, 'wakeline.git');
+  execFileSync('git', ['init', '--quiet', '--bare', repository]);
+  const settings = ['user.name=check', 'user.email=check@localhost', 'commit.gpgSign=false'];
+  const options = [...settings.flatMap((each) => ['-c', each]), '--git-dir', repository, '--work-tree', ROOT];
+  execFileSync('git', [...options, 'add', '--all'], { cwd: ROOT });
+  execFileSync('git', [...options, 'commit', '--quiet', '--message', 'Check'], { cwd: ROOT });
+  return `git+${pathToFileURL(repository).href}`;
+}
 
 async function install(source: string, folder: string, isGlobal: boolean) {
   const prefix = join(folder, 'prefix');
@@ -40,8 +49,8 @@ async function install(source: string, folder: string, isGlobal: boolean) {
 const CHECKS: Record<string, (folder: string) => Promise<void>> = {
   tarball: (folder) => install(tarball(folder), folder, false),
   'tarball-global': (folder) => install(tarball(folder), folder, true),
-  git: (folder) => install(gitUrl(), folder, false),
-  'git-global': (folder) => install(gitUrl(), folder, true),
+  git: (folder) => install(gitUrl(folder), folder, false),
+  'git-global': (folder) => install(gitUrl(folder), folder, true),
   packaged: (folder) => checkPackagedApp(ROOT, folder),
 };
 

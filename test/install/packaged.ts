@@ -31,7 +31,11 @@ export async function checkPackagedApp(projectDir: string, folder: string) {
   const { main } = JSON.parse(readFileSync(join(app, 'package.json'), 'utf8'));
   for (const entry of [main, ...ENTRIES.map((path) => `out/${path}`)])
     assert.ok(existsSync(join(app, entry)), entry);
-  assert.ok(!existsSync(join(app, 'node_modules/react')), 'development packages are packed');
+  for (const name of ['react', 'typescript', '@typescript'])
+    assert.ok(
+      !existsSync(join(app, 'node_modules', name)),
+      `${name} is packed, and only development needs it`,
+    );
 
   const native = filesIn(app).filter((path) => path.endsWith('.node'));
   assert.match(native.join(), /resvg.*classic-level|classic-level.*resvg/);
