@@ -2,6 +2,9 @@ export type AttributeType = 'text' | 'number' | 'boolean' | 'time';
 
 /** How to read a column of values such as 1,234. With `neither` it is text. */
 export const DECIMAL_MARKS = ['point', 'comma', 'neither'] as const;
+
+/** What an import may do with the events that are stored already. */
+export const OVERLAP_CHOICES = ['skip', 'append', 'replace'] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 /** A column of a log other than its case, activity and time. */

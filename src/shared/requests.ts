@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { DECIMAL_MARKS } from './log';
+import { DECIMAL_MARKS, OVERLAP_CHOICES } from './log';
 import { annotationRequests } from './annotations';
 import { bucketAccess } from './buckets';
 import { chartRequests } from './charts';
@@ -83,7 +83,7 @@ export const requests = {
     /** A query for the events of a log to leave out. */
     ignore: v.optional(v.string()),
     /** What to do with events that are stored already. Without it they are an OVERLAP error. */
-    onOverlap: v.optional(v.picklist(['skip', 'append', 'replace'])),
+    onOverlap: v.optional(v.picklist(OVERLAP_CHOICES)),
     /** False switches the dataset's raw log off for good: it keeps only counters. */
     keepEvents: v.optional(v.boolean()),
     /** A number, or on Starknet a name such as SN_MAIN. */

@@ -11,7 +11,7 @@ export function drawing(...seed: unknown[]): Draw {
 }
 
 /** Each gives a file's next content, or nothing to remove it. */
-export const HARMS: Record<string, (bytes: Buffer, draw: Draw, other: Buffer) => Buffer | undefined> = {
+const HARMS: Record<string, (bytes: Buffer, draw: Draw, other: Buffer) => Buffer | undefined> = {
   flip(bytes, draw) {
     const flipped = Buffer.from(bytes);
     flipped[draw(bytes.length)] ^= draw(2) ? 1 << draw(8) : 1 + draw(255);

@@ -9,7 +9,7 @@ const word = (prefix: string, value: number) => `0x${prefix}${value.toString(16)
 export const blockHash = (block: number) => word('b1', block);
 export const transactionHash = (block: number) => word('c2', block);
 export const TRANSFER = '0xddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef';
-export const OTHER_TYPE = word('ee', 1);
+const OTHER_TYPE = word('ee', 1);
 export const TOKEN = `0x${'ab'.repeat(20)}`;
 
 /** Gives new empty folders, which go when the test file has run. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { DECIMAL_MARKS } from '../../shared/log';
+import { DECIMAL_MARKS, OVERLAP_CHOICES } from '../../shared/log';
 import type { ImportReport } from '../../shared/replies';
 import { call, type Service } from '../api/service';
 import { blockRange, repeated } from './arguments';
@@ -50,11 +50,7 @@ export function addImportCommands(program: Command): void {
     .addOption(new Option('--decimal <mark>', 'for columns of values such as 1,234').choices(DECIMAL_MARKS))
     .option('--ignore <query>', 'leave out the events that match')
     .addOption(
-      new Option('--on-overlap <action>', 'for events that are stored already').choices([
-        'skip',
-        'append',
-        'replace',
-      ]),
+      new Option('--on-overlap <action>', 'for events that are stored already').choices(OVERLAP_CHOICES),
     )
     .option('--no-events', 'keep only counters, for good')
     .optionsGroup('Options for chains:')

@@ -1,5 +1,6 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { WakelineError } from '../../shared/errors';
+import { OVERLAP_CHOICES } from '../../shared/log';
 import type { Change, Dataset } from './dataset';
 import { fold } from './fold';
 import { noEvents } from './mining/counted';
@@ -19,7 +20,6 @@ import type { EngineTasks } from './tasks';
 import type { Workshop } from './workshop';
 
 const UNDOABLE_IMPORTS = 20;
-export const OVERLAP_CHOICES = ['skip', 'append', 'replace'] as const;
 type OnOverlap = (typeof OVERLAP_CHOICES)[number];
 
 /** New events in scratch, numbered from the log's `nextSequence` on. */

@@ -1,4 +1,5 @@
 // Query text for what can be clicked in a map, variant or histogram. Types are ids under the chosen activity.
+import { UNIT_SECONDS } from '../../shared/durations';
 import { quoted, termText } from '../../shared/query/filter';
 
 export function activityTerm(type: string): string {
@@ -23,12 +24,10 @@ export function rangeTerm(field: string, from: string, to: string): string {
   return from ? `${field}:>=${from}` : `${field}:<=${to}`;
 }
 
-const DURATION_UNITS = { w: 604_800, d: 86_400, h: 3600, m: 60, s: 1 };
-
 /** In the largest unit that says it exactly. */
 export function durationText(seconds: number): string {
-  const [unit, size] = Object.entries(DURATION_UNITS).find(
-    ([, one]) => seconds >= one && seconds % one === 0,
+  const [unit, size] = Object.entries(UNIT_SECONDS).findLast(
+    ([, one]) => one >= 1 && seconds >= one && seconds % one === 0,
   ) ?? ['s', 1];
   return `${seconds / size}${unit}`;
 }

@@ -18,7 +18,7 @@ export const roughly = (rows: Record<string, Record<string, number | undefined>>
     ]),
   );
 
-export async function expectGraph(
+async function expectGraph(
   store: TestStore,
   query: string,
   traces: naive.Trace[],

@@ -16,7 +16,7 @@ const HOUR = 3600e6;
 export const ORIGINS = [-40 * HOUR, Date.UTC(2024, 2, 29, 12) * 1000];
 export const ZONES = ['UTC', 'Europe/Berlin', 'America/St_Johns'];
 
-export const someActivity = fc.constantFrom('A', 'B', 'C', 'D e');
+const someActivity = fc.constantFrom('A', 'B', 'C', 'D e');
 const someCase = fc.constantFrom('1', '2', '007', 'NA', 'x', 'X', 'y', 'z');
 // Few distinct times, so that ties and repeats are common, some of them under a millisecond apart.
 const someOffset = fc

@@ -1,22 +1,14 @@
 import type { Batch } from '../../engine/store/batch';
 import type { ColumnSchema, Schema } from '../../engine/store/schema';
 import { extend, type Range } from '../../../shared/ranges';
+import { amountText, BLOCKS, CHAIN_ID, EVENTS, TRANSACTIONS } from '../chain/tables';
 
-export const BLOCKS = 0;
-export const TRANSACTIONS = 1;
-export const EVENTS = 2;
+export { BLOCKS, CHAIN_ID, EVENTS, TRANSACTIONS };
 export const TOPICS = ['topic0', 'topic1', 'topic2', 'topic3'];
-/** The name of the dataset fact; its value is in decimal. */
-export const CHAIN_ID = 'chain id';
 
 /** Values of a transaction's `receipt` column: its receipt came with its logs, by itself or in a list. */
 export const LONE_RECEIPT = 1;
 export const LISTED_RECEIPT = 2;
-
-/** Amounts are big-endian with no leading zero byte, so zero is empty and equal amounts are equal bytes. */
-export function amountText(value: Buffer): string {
-  return BigInt(`0x0${value.toString('hex')}`).toString();
-}
 
 const number: ColumnSchema = { type: 'number' };
 const evidence: ColumnSchema = { type: 'number', merge: 'greatest' };

@@ -10,7 +10,7 @@ import { HASH_BYTES, isAbsent, toCount, toHex } from './values';
 const HASH_ONLY = findLayout('transaction', ['transaction hash']);
 
 /** Returns whether every log was written, and into `block` if that is known. */
-export function writeLogs(rows: ObjectRows, logs: unknown[], block = NaN, transaction = NaN): boolean {
+function writeLogs(rows: ObjectRows, logs: unknown[], block = NaN, transaction = NaN): boolean {
   let isWhole = true;
   for (const log of logs) {
     const row = rows.write('log', log, block, transaction);

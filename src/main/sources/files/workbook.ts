@@ -28,7 +28,7 @@ const LONG_TEXT = `a cell has more than ${MAX_TEXT_LENGTH} characters, the most 
 /** What such a text comes to if all of it is escaped. */
 const MAX_BYTES_BETWEEN_TAGS = 16 * MAX_TEXT_LENGTH;
 
-export function localName(name: string): string {
+function localName(name: string): string {
   return name.slice(name.indexOf(':') + 1);
 }
 
