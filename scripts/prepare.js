@@ -17,6 +17,7 @@ const root = join(import.meta.dirname, '..');
 const SOURCES = [
   'src',
   'scripts/reply-schemas.ts',
+  'scripts/startup-chunks.ts',
   'electron.vite.config.ts',
   'package.json',
   'package-lock.json',
