@@ -3,7 +3,7 @@ import { isDuration, isRelation, type Measure, type Measured } from '../../share
 import { caseNoun, type Selection } from '../dataset/selection';
 import { Change, TREND_SIGNS } from '../days/Change';
 import { formatCount, formatShare, plural, sum } from '../format';
-import { routedLinks } from './sketch';
+import { hairlinesOf } from './sketch';
 import type { MapReply } from './use-map';
 
 interface Props {
@@ -17,7 +17,7 @@ interface Props {
 export function MapNote({ selection, map, measure, isMatrix }: Props): ReactNode {
   const { nodes, exact, before } = map;
   const relations = map.links.filter(isRelation);
-  const hairlines = map.links.length - routedLinks(map).length;
+  const hairlines = hairlinesOf(map);
   const shareOf = (items: Measured[], of: 'events' | 'steps') =>
     formatShare(
       sum(items, (item) => item.count + (item.before?.count ?? 0)),

@@ -3,6 +3,10 @@ import type { Ends } from '../../shared/map';
 
 export const ARROW_LENGTH = 8;
 export const TEXT_LINE_HEIGHT = 15;
+/** Dagre takes seconds for this many, and minutes for four times as many. A larger sketch becomes a grid. */
+export const MAX_LINES_IN_LAYERS = 1000;
+/** The others are left to be drawn as hairlines. */
+export const LINES_IN_GRID = 160;
 export const START = 'start';
 export const END = 'end';
 

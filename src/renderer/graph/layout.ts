@@ -7,7 +7,18 @@ import {
   type CurveFactory,
 } from 'd3-shape';
 import { backLinesOf } from './back-lines';
-import type { Drawing, Flow, LayoutRequest, Line, PlacedLine, Point, Size, Sketch } from './drawing';
+import {
+  MAX_LINES_IN_LAYERS,
+  type Drawing,
+  type Flow,
+  type LayoutRequest,
+  type Line,
+  type PlacedLine,
+  type Point,
+  type Size,
+  type Sketch,
+} from './drawing';
+import { layOutInGrid } from './grid-layout';
 import { loopOf, routeOf, waypointsOf, widthForPorts, type Track } from './routing';
 
 /** Beyond this, further layouts cost more waiting than their better fit is worth. */
@@ -40,6 +51,7 @@ const RIGHTWARDS: Direction = {
 
 /** Lays the sketch out downwards or rightwards, whichever shows larger in the viewport. */
 export function layOut({ viewport, flow, ...sketch }: LayoutRequest): Drawing {
+  if (sketch.lines.length > MAX_LINES_IN_LAYERS) return layOutInGrid(sketch, viewport);
   const ways = [RIGHTWARDS, DOWNWARDS].filter((way) => (flow ?? way.flow) === way.flow);
   if (sketch.lines.length > MAX_LINES_TO_COMPARE) return draw(sketch, ways[0], LAYER_GAP.max);
   const scale = ({ width, height }: Drawing) => Math.min(1, viewport.width / width, viewport.height / height);

@@ -1,5 +1,15 @@
 import { linkKey, PINNED, type MapLink } from '../../shared/map';
-import { boxesOf, boxId, END, START, TEXT_LINE_HEIGHT, type Box, type Sketch } from './drawing';
+import {
+  boxesOf,
+  boxId,
+  END,
+  LINES_IN_GRID,
+  MAX_LINES_IN_LAYERS,
+  START,
+  TEXT_LINE_HEIGHT,
+  type Box,
+  type Sketch,
+} from './drawing';
 import { nodeLabels } from './node-labels';
 import type { MapReply } from './use-map';
 import { wrap } from './wrap';
@@ -11,8 +21,13 @@ const ROUTED_LINES = { inAll: 160, beyondBackbone: 60 };
 
 const LABEL_WIDTHS = { change: 54, ranked: 96 };
 
-export function routedLinks({ links, backbone }: MapReply): MapLink[] {
+function routedLinks({ links, backbone }: MapReply): MapLink[] {
   return links.slice(0, Math.max(ROUTED_LINES.inAll, backbone + ROUTED_LINES.beyondBackbone));
+}
+
+export function hairlinesOf(map: MapReply): number {
+  const routed = routedLinks(map).length;
+  return map.links.length - (routed > MAX_LINES_IN_LAYERS ? LINES_IN_GRID : routed);
 }
 
 /** The boxes and lines of a map, sized but not yet placed. */
