@@ -9,12 +9,10 @@ import { launchChromium } from '../test/support/chromium';
 import { runJson, startServer } from '../test/support/cli';
 import { httpClient, type Client } from './doors';
 import { generateLogs, type GeneratedLogs } from './generate';
+import { BUSY, ROW, timeUntil, VIEWPORT } from './painted';
 
 const DATASET = 'bench';
 const ROUNDS = 12;
-const VIEWPORT = { width: 1280, height: 800 };
-const ROW = '[role=rowgroup] [role=row]';
-const BUSY = ':is([aria-busy=true], .state.loading)';
 const SCROLLED_FRAMES = 600;
 const PIXELS_PER_FRAME = 60;
 
@@ -22,40 +20,6 @@ function report(work: string, times: number[], target: string): void {
   const sorted = times.toSorted((a, b) => a - b);
   const at = (share: number): string => `${sorted[Math.ceil(share * sorted.length) - 1].toFixed(1)} ms`;
   console.log(`| ${work} | ${at(0.5)} | ${at(0.95)} | ${at(1)} | ${target} |`);
-}
-
-/**
- * Does `action`, and gives the time until a frame is painted that has all of `selectors` and waits for no answer.
- * With no action, the time is since the page began to load.
- */
-function timeUntil(
-  page: Page,
-  selectors: string[],
-  action: { paste?: string; route?: string } = {},
-  busy = BUSY,
-): Promise<number> {
-  return page.evaluate(
-    async ([wanted, { paste, route }, waiting]) => {
-      const start = (paste ?? route) ? performance.now() : 0;
-      if (route) location.hash = route;
-      if (paste) {
-        const clipboardData = new DataTransfer();
-        clipboardData.setData('text/plain', paste);
-        document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-      }
-      do {
-        await new Promise(requestAnimationFrame);
-        if (performance.now() - start > 60_000)
-          throw new Error(`The page never showed ${wanted.join(' and ')}.`);
-      } while (
-        document.querySelector(waiting) ||
-        !wanted.every((selector) => document.querySelector(selector))
-      );
-      await new Promise((painted) => setTimeout(painted));
-      return performance.now() - start;
-    },
-    [selectors, action, busy] as const,
-  );
 }
 
 async function firstScreens(browser: Browser, url: string): Promise<number[]> {
