@@ -40,7 +40,7 @@ function measure(work: string, command: string[], expected: string): void {
   );
   const seconds = ((performance.now() - start) / 1000).toFixed(2);
   const peak = Math.round(Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024);
-  const isRight = stdout.replaceAll('": ', '":').includes(expected);
+  const isRight = !signal && stdout.replaceAll('": ', '":').includes(expected);
   if (!isRight) process.exitCode = 1;
   const fault = isRight ? '' : ` WRONG: ${signal ?? stdout.replace(/\s+/g, ' ').slice(0, 300)}`;
   console.log(`| ${work} | ${seconds} s | ${peak} MiB |${fault}`);
@@ -91,6 +91,10 @@ try {
       measureImport(`Import ${size} ${name}`, content, `"events":${events}`);
       measure('Its graph', ['dfg', 'log'], `"events":${events}`);
     }
+  }
+  for (const [name, size] of chosen({ 'a graph of 1,000,001 types': 1_000_001 })) {
+    measureImport(`Import ${size} event types`, GROWING['event types'][0](size)[0], `"events":${size}`);
+    measure(`Refuse ${name}`, ['dfg', 'log'], 'at most 1000000 types');
   }
   for (const [name, [make, expected]] of chosen(POSTS)) await measurePost(name, make(), expected);
 } finally {

@@ -14,6 +14,8 @@ const { WAKELINE_KILLS, WAKELINE_FILLS } = process.env;
 const LOCAL = Object.keys(LOCAL_PHASES);
 const IN_BUCKETS = S3 ? Object.keys(BUCKET_PHASES) : [];
 const NO_TIME_LIMIT = 0;
+/** A wide run takes minutes, so it shows how far it has come. */
+const STORES_PER_TALLY = 10;
 
 const folder = mkdtempSync(join(tmpdir(), 'wakeline-victim-'));
 let program: string;
@@ -48,8 +50,9 @@ async function campaign(
     } finally {
       await trial.remove();
     }
+    if (least && (isDone() || tally.totals.stores % STORES_PER_TALLY === 0))
+      process.stdout.write(`\n${String(tally)}\n`);
   }
-  if (least) process.stdout.write(`\n${String(tally)}\n`);
   return tally;
 }
 

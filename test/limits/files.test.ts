@@ -49,6 +49,14 @@ test('imports a log that unpacks to 400 times its size, and to more than is free
   expect(await eventsIn(packed)).toBe(500);
 });
 
+test('rows that fill few of many columns are parsed a few at a time', async () => {
+  const rows = many(6000, (at) => jsonEvent(`,"k${at % 1997}":1`));
+  expect(await load(rows.join(''))).toMatchObject({ added: { events: 6000 } });
+  const { segments } = store.host.engine.dataset('log').version;
+  expect(Math.max(...segments.map(({ entry }) => entry.rows[0]))).toBeLessThan(4200);
+  await store.call('delete', { dataset: 'log' });
+});
+
 test('finds the good rows among many that are left open', async () => {
   const options = { skipBadRows: true };
   expect(await eventsIn(`${jsonEvent()}{"case":1\n`.repeat(20_000), options)).toBe(20_000);

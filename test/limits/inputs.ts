@@ -4,6 +4,7 @@ import { tableFromArrays } from 'apache-arrow';
 import { MIB } from '../../src/shared/sizes';
 import {
   arrow,
+  deflatedZip,
   gzipRun,
   inlineRow,
   packZstd,
@@ -94,6 +95,10 @@ export const BEYOND: Record<string, [make: Make, cause: string]> = {
     'more than 16384 cells',
   ],
   'gzip of 1 GiB of one byte': [() => gzipRun('PAR1', '\0', 1024), 'more than 1000 times'],
+  'a zipped CSV file that unpacks to 4 GB': [
+    () => deflatedZip([['log.csv', `${HEADER}\nc,a,${TIME}\n`, 4e9]]),
+    'more than 1000 times',
+  ],
   'a sheet that unpacks to 4 GB': [
     () => xlsx({ sheet: sheetEvents(), statedSheetBytes: 4e9 }),
     'more than 1000 times',

@@ -135,7 +135,7 @@ describe("a bucket's manifest", () => {
   });
 
   test('is refused if it unpacks too far', async () => {
-    await expect(attach(gzipRun('', ' ', 4096))).rejects.toThrow('unpacks to more than 256 MiB');
+    await expect(attach(gzipRun('', ' ', 264))).rejects.toThrow('unpacks to more than 256 MiB');
     expect(await store.call('datasets', {})).toEqual({ datasets: [] });
   });
 });

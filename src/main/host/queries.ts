@@ -1,3 +1,4 @@
+import { tooLarge } from '../../shared/limits';
 import type { Event, Gaps, Graph, Replies, Stats } from '../../shared/replies';
 import type { Request } from '../../shared/requests';
 import { listCases } from '../engine/mining/case-list';
@@ -5,6 +6,7 @@ import { toDays, toGraph, toRelationDays } from '../engine/mining/charts';
 import { noEvents, requireEvents } from '../engine/mining/counted';
 import type { Counters } from '../engine/mining/counters';
 import { spreadsOf } from '../engine/mining/spread';
+import { COUNT, type Tally } from '../engine/mining/tally';
 import { totalsOf } from '../engine/mining/totals';
 import { variantsOf } from '../engine/mining/variants';
 import { valuesOf, type Dimension } from '../engine/query/dimension';
@@ -18,6 +20,9 @@ import { rowCountsOf } from './summaries';
 import type { Selection } from './selection';
 
 type Answer<M extends keyof Replies> = Omit<Replies[M], keyof Gaps>;
+
+/** Each takes over a kilobyte of the heap, with its relations, by the time that it is sent. */
+const MAX_GRAPH_TYPES = 1_000_000;
 
 const WINDOW_NOTE =
   'The raw log is off, so a relation counts on the day of its later event, even if the earlier one lies before the window.';
@@ -66,12 +71,20 @@ export async function relationDays(
   );
 }
 
+function refuseManyTypes({ pairs, eventRows }: Tally): void {
+  if (eventRows.filter((row) => pairs.get(row, COUNT) > 0).length <= MAX_GRAPH_TYPES) return;
+  throw tooLarge(
+    `A graph has at most ${MAX_GRAPH_TYPES} types. Narrow the query, or choose another activity (--activity).`,
+  );
+}
+
 export async function graph(selection: Selection, counters: Counters, durations = false): Promise<Graph> {
   const { version, perspective, predicate } = selection;
   const { counted, hasStarts } = version.record.log ?? {};
   if (counted && durations)
     throw noEvents(version, 'They give mean and total durations, but no median, minimum or maximum.');
   const tally = await totalsOf(selection, counters, 'relations');
+  refuseManyTypes(tally);
   const timing = typeof perspective.cases === 'number' ? 'none' : hasStarts ? 'waiting' : 'between';
   const spreads = durations ? await spreadsOf(selection, tally) : undefined;
   const drawn = toGraph(tally, perspective.nameType, { timing, hasCases: !counted, spreads });

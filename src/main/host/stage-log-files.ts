@@ -27,7 +27,7 @@ export async function stageLogFiles(
 ): Promise<StagedLog> {
   const { Assumptions } = await import('../sources/log/assumptions');
   const { planReading } = await import('../sources/log/plan');
-  const { chunkOptions, sampleFile } = await import('../sources/log/sample');
+  const { chunkOptions, mostChunkBytes, sampleFile } = await import('../sources/log/sample');
   const { signal } = control;
   const { scratch, settings } = workshop.job;
   const options = chunkOptions(request, { scratch, signal }, Math.min(settings.chunkBytes, MAX_CHUNK_BYTES));
@@ -49,7 +49,8 @@ export async function stageLogFiles(
       };
       opened.set(input, log);
       const assumptions = new Assumptions(input.name, sample, request);
-      for await (const read of readChunks(input, options)) {
+      const chunkBytes = Math.min(options.chunkBytes, mostChunkBytes(sample));
+      for await (const read of readChunks(input, { ...options, chunkBytes })) {
         if (read.chunk.format === 'xlsx') log.pointedColumns = read.chunk.pointedColumns;
         yield { ...read, reading, assumed: assumptions.upTo(read) };
       }

@@ -9,7 +9,7 @@ import { sortByFingerprint } from '../store/fingerprint';
 import { NumberReader, writeNumbers, type NumberLayout } from '../store/number-column';
 import { PageWriter, readFooter } from '../store/paged-file';
 import { eventTable, ownsDictionary, type Schema } from '../store/schema';
-import type { Segment } from '../store/segment';
+import type { SegmentReader } from '../store/segment-reader';
 import type { ByteSource, Storage } from '../store/storage';
 import { ValueSet } from '../store/value-set';
 import type { IndexType } from './index-file';
@@ -118,11 +118,11 @@ interface Distinct {
   masks: number[];
 }
 
-function distinctValues(segments: Segment[], name: string): Distinct {
+function distinctValues(readers: SegmentReader[], table: number, name: string): Distinct {
   const set = new ValueSet();
   const masks: number[] = [];
-  segments.forEach((segment, at) => {
-    const column = segment.open().column(eventTable(segment.schema), name);
+  readers.forEach((reader, at) => {
+    const column = reader.column(table, name);
     if (column.type !== 'coded') return;
     for (const code of set.codesOf(column.dictionary.values.all())) masks[code - 1] |= 1 << at;
   });
@@ -198,14 +198,16 @@ export const lexicons: IndexType<Lexicon> = {
   build(segments, { pageRows }) {
     const { schema } = segments[0];
     const table = eventTable(schema);
-    const names = [...new Set(segments.flatMap((segment) => segment.open().columnNames(table)))];
+    // Held here, since the cache has no room for the footers of many wide segments.
+    const readers = segments.map((segment) => segment.open());
+    const names = [...new Set(readers.flatMap((reader) => reader.columnNames(table)))];
     const writer = new PageWriter();
     const words = new Map<number, number>();
     const columns = names
       .filter((column) => ownsDictionary(schema, { table, column }))
       .map((name): [string, ColumnLayout] => [
         name,
-        writeColumn(writer, schema, distinctValues(segments, name), words, pageRows),
+        writeColumn(writer, schema, distinctValues(readers, table, name), words, pageRows),
       ]);
     const sorted = sortByFingerprint(Uint32Array.from(words.keys()), Uint32Array.from(words.values()));
     return writer.finish({ columns, words: writePrintTable(writer, sorted, pageRows) } satisfies Footer);

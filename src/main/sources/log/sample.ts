@@ -12,6 +12,7 @@ const SAMPLE_BYTES = 256 * 1024;
 const SAMPLE_ROWS = 500;
 /** Enough to end the sample with the chunk, since rows may be large. */
 const ENOUGH_ROWS = 50;
+const MOST_CHUNK_CELLS = 2 ** 23;
 
 /** The start of a file, and what it shows. */
 export interface Sample {
@@ -82,6 +83,14 @@ export function toSample(
   };
   if (options.time === undefined) addDateColumn(sample);
   return sample;
+}
+
+/** An empty cell takes memory, but no bytes of JSON. So where rows fill few of many columns, chunks must be smaller. */
+export function mostChunkBytes({ columns, rows }: Sample): number {
+  let bytes = 0;
+  for (const cells of rows)
+    cells.forEach((cell, index) => (bytes += cell ? columns[index].length + cell.length : 0));
+  return bytes > 0 ? Math.ceil((MOST_CHUNK_CELLS * bytes) / (rows.length * columns.length)) : Infinity;
 }
 
 /** The values of a time column that are not missing. */
