@@ -28,6 +28,7 @@ describe('a table as people save it', () => {
     ['totals in a sheet', workbook({ Log: [...TABLE, ['Summe', '', '', [12, 0]]] })],
     ['psql', `${csv([HEADER], ' | ')}-----+-----\n${csv(ROWS, ' | ')}(300 rows)\n`],
     ['sqlcmd', `${csv([HEADER, HEADER.map(() => '----'), ...ROWS])}\n(300 rows affected)\n`],
+    ['joined by copy', `${clean}\x1a`],
     ['spaces before quotes', csv(quoted(TABLE), ', ')],
     [
       'joined, each with its mark',

@@ -5,7 +5,8 @@ export const HEADER_SAMPLE_ROWS = 50;
 
 /** A number, hex, a date or a time of day, of which every row of data has one. */
 const VALUE = /^\W*\d[\d\W]*$|^\W*0x|\b\d{4}\b|\d:\d\d/;
-const RULE = /^[-+=:|\s]*$|^\s*```\w*\s*$/;
+/** Windows' `copy a+b` ends a file with Ctrl-Z. */
+const RULE = /^[-+=:|\s\cZ]*$|^\s*```\w*\s*$/;
 const ROW_COUNT = /^\s*\(?\d+ (rows?|row\(s\))( affected| selected| in set \(.*)?[.)]?\s*$/i;
 const TOTAL =
   /^\s*(grand |sub-?)?(totals?|totale?|totaal|sum|summe|gesamt(ergebnis|summe)?|итого|合計|合计):?\s*$/i;
