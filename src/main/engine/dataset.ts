@@ -93,7 +93,9 @@ export class Dataset {
     const indexes = (await catalog.records<IndexEntry>('index', name)).map((entry) => this.openIndex(entry));
     for (const stamp of await catalog.ids('counters', name)) this.counters.stamps.add(stamp);
     const [annotations] = await catalog.records<DatasetRecord['annotations']>('annotations', name);
-    const summary = catalog.get('summary', name, '');
+    const readSummary = (): Uint8Array | undefined => catalog.get('summary', name, '');
+    // A later read may fail, which only a summary that can be made again may risk.
+    const summary = record.log?.counted || record.home ? readSummary() : readSummary;
     this.version = new Version(schema, { ...record, annotations }, inOrder(segments), indexes, summary);
     this.exists = true;
   }
@@ -162,6 +164,7 @@ export class Dataset {
       if (!change) return;
       if ((change.added?.length || change.replaced?.size) && change.record !== null && !change.isMirrored)
         this.requireWritable();
+      this.version.fixSummary();
       await this.parts.catalog
         .write(this.name, catalogWrites(change, this.version.record))
         .catch((error: unknown) => {

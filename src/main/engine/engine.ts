@@ -92,7 +92,8 @@ export class Engine {
       throw error;
     }
     // Not before the sweep, which would take the files of work under way.
-    engine.wakeAll();
+    // To ask each whether it has work would read its summary, and hold up a lookup.
+    for (const { upkeep } of engine.slots.values()) engine.scheduler.wake(upkeep);
     if (options.background) engine.clock = setInterval(() => engine.tick(), CLOCK_MS).unref();
     return engine;
   }

@@ -13,6 +13,7 @@ export interface Chores {
 export class Scheduler {
   private readonly waiting = new Set<Chores>();
   private running: Promise<void> | undefined;
+  private readonly stopping = new AbortController();
   private callers = 0;
   private lastCall = -Infinity;
 
@@ -41,11 +42,12 @@ export class Scheduler {
 
   stop(): Promise<void> {
     this.isStopped = true;
+    this.stopping.abort();
     return this.idle();
   }
 
   private async run(): Promise<void> {
-    await sleep(QUIET_MS);
+    await this.rest();
     // A set's iterator also visits what is added meanwhile, which makes this a round robin.
     for (const chores of this.waiting) {
       await this.giveWay();
@@ -59,6 +61,10 @@ export class Scheduler {
   private async giveWay(): Promise<void> {
     const deadline = performance.now() + LONGEST_WAIT_MS;
     const isBusy = (): boolean => this.callers > 0 || performance.now() - this.lastCall < QUIET_MS;
-    while (!this.isStopped && isBusy() && performance.now() < deadline) await sleep(QUIET_MS);
+    while (!this.isStopped && isBusy() && performance.now() < deadline) await this.rest();
+  }
+
+  private rest(): Promise<void> {
+    return sleep(QUIET_MS, undefined, { signal: this.stopping.signal }).catch(() => {});
   }
 }

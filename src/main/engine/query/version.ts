@@ -38,14 +38,25 @@ export class Version {
     readonly record: DatasetRecord,
     readonly segments: readonly Segment[],
     readonly indexes: readonly IndexFile[],
-    /** A log's packed counters over all its cases. */
-    readonly summary?: Uint8Array,
+    /** Or the way to read it. It may be megabytes, and a lookup needs none of them. */
+    private storedSummary?: Uint8Array | (() => Uint8Array | undefined),
   ) {
     this.rows = schema.tables.map((_, table) =>
       segments.reduce((sum, { entry }) => sum + entry.rows[table], 0),
     );
     const last = segments.reduce((most, { entry }) => Math.max(most, entry.last), -Infinity);
     this.span = segments.length > 0 ? [segments[0].entry.first, last] : undefined;
+  }
+
+  /** The packed counters over all cases. */
+  get summary(): Uint8Array | undefined {
+    return this.fixSummary();
+  }
+
+  /** Reads the summary now if it is still unread, as must be done before the stored one changes. */
+  fixSummary(): Uint8Array | undefined {
+    if (typeof this.storedSummary === 'function') this.storedSummary = this.storedSummary();
+    return this.storedSummary;
   }
 
   get keys(): IndexSet {

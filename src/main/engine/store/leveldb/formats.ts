@@ -9,6 +9,8 @@ const [FULL_RECORD, FIRST_RECORD, LAST_RECORD] = [1, 2, 4];
 const TABLE_FOOTER_BYTES = 48;
 const TABLE_MAGIC = Buffer.from('57fb808b247547db', 'hex');
 const SNAPPY = 1;
+/** Snappy packs 64 KiB at a time, into less than this. */
+const SNAPPY_PIECE_BYTES = 80 * 1024;
 
 class Cursor {
   private at = 0;
@@ -127,7 +129,7 @@ export function tableParts(file: Buffer): Part[] {
 }
 
 export function firstKeyOf(file: Buffer, block: Part): Buffer {
-  const entry = new Cursor(plainBytes(file, block));
+  const entry = new Cursor(plainStart(file, block));
   const [, keyBytes] = [entry.varint(), entry.varint(), entry.varint()];
   return entry.take(keyBytes);
 }
@@ -136,6 +138,19 @@ function plainBytes(file: Buffer, { content: packed, typeAt }: Part): Buffer {
   if (file[typeAt] !== SNAPPY) return packed;
   const plain = Buffer.allocUnsafe(new Cursor(packed).varint());
   snappyUncompress(packed, plain);
+  return plain;
+}
+
+/** Of a sound block, which may hold a value of many megabytes. */
+function plainStart(file: Buffer, block: Part): Buffer {
+  if (file[block.typeAt] !== SNAPPY || block.content.length <= SNAPPY_PIECE_BYTES)
+    return plainBytes(file, block);
+  const plain = Buffer.alloc(SNAPPY_PIECE_BYTES);
+  try {
+    snappyUncompress(block.content.subarray(0, SNAPPY_PIECE_BYTES), plain);
+  } catch {
+    // It objects to the cut, once it has unpacked what comes before.
+  }
   return plain;
 }
 
