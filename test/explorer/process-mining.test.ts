@@ -199,4 +199,21 @@ describe.skipIf(!hasChromium)('a semicolon CSV, imported through the mapping for
     await openTab(page, 'Events per day');
     await expectText(page.getByRole('main'), /2023-12-31.*in America\/New_York/s);
   });
+
+  test('a long case opens at the event that is sought, and leads back to its start', async () => {
+    const { store } = explorer;
+    const lines = Array.from(
+      { length: 1500 },
+      (_, at) => `L,Step ${at},${new Date(Date.UTC(2024, 0, 1) + at * 1001).toISOString()}`,
+    );
+    await runJson(['import', 'long', await explorer.fileOf('long.csv', ['case,activity,time', ...lines])], {
+      store,
+    });
+    const { events } = await runJson(['events', 'long', '--limit', '3'], { store });
+    await openUrl(page, `#/long/case?id=L&event=${events[2].id}`);
+    await expectText(page.locator('tr[aria-current=true]'), 'Step 1497');
+    await expectCount(rowsOf('Timeline'), 3);
+    await page.getByRole('link', { name: 'Show from the start' }).click();
+    await expectText(rowsOf('Timeline').first(), 'Step 0');
+  });
 });

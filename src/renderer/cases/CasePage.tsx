@@ -2,16 +2,20 @@ import { useEffect, type ReactNode } from 'react';
 import { termText } from '../../shared/query/filter';
 import type { DatasetSummary } from '../../shared/replies';
 import { useSelected } from '../api/use-reply';
+import { queryOfEvent } from '../events/event-kinds';
 import { useEventPages } from '../events/use-event-pages';
 import { caseTitle, plural } from '../format';
 import { RecordPage } from '../pages/RecordPage';
-import { datasetUrl, perspectiveIn, useRoute } from '../routes';
+import { caseUrl, datasetUrl, perspectiveIn, useRoute } from '../routes';
 import { formatDuration } from '../time';
 import { Answer } from '../ui/Answer';
 import { Empty } from '../ui/State';
 import { CopyButton } from '../values/CopyButton';
 import { Timeline } from './Timeline';
 import './cases.css';
+
+/** A longer case opens at the time of the event that is sought, and not with every page before it. */
+const MOST_EVENTS_TO_PASS = 1000;
 
 /** One whole case, whatever filter led to it. */
 export function CasePage({ dataset, id }: { dataset: DatasetSummary; id: string }): ReactNode {
@@ -20,8 +24,16 @@ export function CasePage({ dataset, id }: { dataset: DatasetSummary; id: string 
   const soughtId = params.get('event');
   const selection = { dataset, query: termText('case', id), perspective };
   const summary = useSelected('cases', selection, { limit: 1 }).data?.cases[0];
-  const { query: pages, events, loadMore } = useEventPages(selection, true);
-  const seeking = soughtId !== null && !events.some((event) => event.id === soughtId);
+  const skips = soughtId !== null && (summary?.events ?? 0) > MOST_EVENTS_TO_PASS;
+  const alone = { dataset, query: skips ? queryOfEvent(dataset, soughtId) : '', perspective: {} };
+  const sought = useSelected('events', alone, { limit: 1 }, skips).data?.events.at(0);
+  const since = skips && sought?.id === soughtId ? sought.time : undefined;
+  const listed = since ? { ...selection, query: `${selection.query} time:>=${since}` } : selection;
+  const { query: pages, events, loadMore } = useEventPages(listed, true);
+  const seeking =
+    soughtId !== null &&
+    (!skips || sought?.id === soughtId) &&
+    !events.some((event) => event.id === soughtId);
 
   useEffect(() => {
     if (seeking) loadMore?.();
@@ -44,6 +56,11 @@ export function CasePage({ dataset, id }: { dataset: DatasetSummary; id: string 
   );
   return (
     <RecordPage title={caseTitle(id)} tools={tools}>
+      {since && (
+        <a className="button start" href={caseUrl(dataset.name, id, perspective)}>
+          Show from the start
+        </a>
+      )}
       <Answer query={pages}>
         {() =>
           events.length ? (

@@ -13,8 +13,8 @@ import {
 import { loopOf } from './routing';
 
 const GAP = { x: 90, y: 50 };
-/** To the side, so that a line and its opposite do not cover each other. */
-const BEND = 30;
+/** To the side, so that a line and its opposite do not cover each other, nor a long one the boxes of its row. */
+const BEND = { least: 30, share: 0.15 };
 
 /** Depth first along the busiest lines, so that most boxes stand next to one that leads to them. */
 function inFlowOrder({ boxes, lines }: Sketch): string[] {
@@ -44,7 +44,7 @@ function connect(line: Line, from: PlacedBox, to: PlacedBox): PlacedLine {
     const path = `M${text(points.slice(0, 1))}C${text(points.slice(1))}`;
     return { ...line, x: labelEdge.x + GAP.x / 4, y: labelEdge.y, path };
   }
-  const aside = BEND / Math.hypot(to.x - from.x, to.y - from.y);
+  const aside = Math.max(BEND.share, BEND.least / Math.hypot(to.x - from.x, to.y - from.y));
   const bend = {
     x: (from.x + to.x) / 2 + (to.y - from.y) * aside,
     y: (from.y + to.y) / 2 - (to.x - from.x) * aside,

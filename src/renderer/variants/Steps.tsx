@@ -3,6 +3,8 @@ import { colourOf } from '../days/series';
 import { formatCount } from '../format';
 
 const SHOWN_AT_FIRST = 24;
+/** A variant may have a million steps. */
+const ADDED_AT_ONCE = 1000;
 
 interface Props {
   types: string[];
@@ -37,7 +39,7 @@ export function Steps({ types, labelOf, ranked }: Props): ReactNode {
             className="link"
             onClick={(event) => {
               event.stopPropagation();
-              setLimit(runs.length);
+              setLimit(limit + ADDED_AT_ONCE);
             }}
           >
             {formatCount(runs.length - limit)} more
