@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bytesAt } from '../../src/main/engine/store/batch';
 import { BytesBuilder } from '../../src/main/engine/store/batch-builder';
+import { sortRows } from '../../src/main/engine/store/fingerprint';
 import { NumberReader, readNumbers, writeNumbers } from '../../src/main/engine/store/number-column';
 import { PageWriter } from '../../src/main/engine/store/paged-file';
 import { memorySource, Storage } from '../../src/main/engine/store/storage';
@@ -67,5 +68,22 @@ test('a set numbers values as a Map does, also after it was cleared', () => {
       );
     }),
     { ...runs, numRuns: 200 },
+  );
+});
+
+test('rows sort by their keys as in a stable sort', () => {
+  const key = fc.oneof(
+    fc.nat(3),
+    fc.nat(3).map((high) => high * 2 ** 32),
+    fc.maxSafeNat(),
+  );
+  fc.assert(
+    fc.property(fc.array(fc.tuple(key, key), { maxLength: 50 }), (keys) => {
+      const sorted = sortRows(Uint32Array.from(keys.keys()), [(row) => keys[row][0], (row) => keys[row][1]]);
+      expect([...sorted]).toEqual(
+        [...keys.keys()].sort((a, b) => keys[a][0] - keys[b][0] || keys[a][1] - keys[b][1]),
+      );
+    }),
+    runs,
   );
 });

@@ -3,6 +3,7 @@ import { borrow } from '../store/arena';
 import type { Coded } from '../store/batch';
 import { eventTable, KEY, type ColumnRef } from '../store/schema';
 import type { Segment } from '../store/segment';
+import type { TypeTable } from './type-table';
 
 /** Some whole cases, each with its events in order. */
 export interface CaseBlock {
@@ -76,7 +77,10 @@ export function blockOfSegment(
   const cases = segment.open().ancestors(eventTable(segment.schema), rows, caseTable);
   const offsets = borrow(Uint32Array, rows.length + 1);
   let count = 0;
-  for (let i = 0; i < rows.length; i++) if (i === 0 || cases[i] !== cases[i - 1]) offsets[count++] = i;
+  for (let i = 0, before = -1; i < rows.length; before = cases[i++] | 0) {
+    offsets[count] = i;
+    count += Number((cases[i] | 0) !== before);
+  }
   offsets[count] = rows.length;
   return {
     offsets: offsets.subarray(0, count + 1),
@@ -103,4 +107,14 @@ export function typeMapper(
 ): (code: number) => number {
   const ids = new Int32Array(block.typeCount).fill(-1);
   return (code) => (ids[code] >= 0 ? ids[code] : (ids[code] = idOf(block.typeOf(code))));
+}
+
+/** For each code, on loan, the id that the table gives its type, or -1 if no event has it. */
+export function idsOf(block: CaseBlock, table: TypeTable): Int32Array {
+  const { types, typeCount } = block;
+  const ids = borrow(Int32Array, typeCount).fill(-1);
+  for (let event = 0; event < types.length; event++) ids[types[event]] = 0;
+  for (let code = 0; code < typeCount; code++)
+    if (ids[code] === 0) ids[code] = table.idOf(block.typeOf(code));
+  return ids;
 }

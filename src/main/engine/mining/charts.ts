@@ -1,4 +1,5 @@
 import type { Day, Durations, Graph, GraphEdge, GraphNode, Replies } from '../../../shared/replies';
+import { sortRows } from '../store/fingerprint';
 import { dayName, UNDATED } from './day-clock';
 import type { PairTable } from './pair-table';
 import { meanAndTotal, NO_SPREAD, type Spread } from './spread';
@@ -25,17 +26,29 @@ function rankedNames({ types }: Tally, nameType: NameType): (TypeName & { rank: 
   return names;
 }
 
-function rowsWhere(table: PairTable, holds: (row: number) => boolean): number[] {
-  const rows: number[] = [];
-  for (let row = 0; row < table.length; row++) if (table.get(row, COUNT) > 0 && holds(row)) rows.push(row);
-  return rows;
+function rowsWhere(table: PairTable, holds: (row: number) => boolean): Uint32Array {
+  const rows = new Uint32Array(table.length);
+  let count = 0;
+  for (let row = 0; row < table.length; row++)
+    if (table.get(row, COUNT) > 0 && holds(row)) rows[count++] = row;
+  return rows.subarray(0, count);
 }
 
-/** Orders rows of the pairs by their types. */
-function byTypes({ pairs }: Tally, names: { rank: number }[]): (a: number, b: number) => number {
-  const rankOf = (type: number): number => (type < 0 ? type : names[type].rank);
-  return (a, b) =>
-    rankOf(pairs.firsts[a]) - rankOf(pairs.firsts[b]) || rankOf(pairs.seconds[a]) - rankOf(pairs.seconds[b]);
+/** Keys that put the most frequent of the `rows` first, and order ties by the types of their pairs. */
+function byFrequency(
+  { pairs }: Tally,
+  names: { rank: number }[],
+  table: PairTable,
+  rows: Uint32Array,
+): ((row: number) => number)[] {
+  const most = rows.reduce((count, row) => Math.max(count, table.get(row, COUNT)), 0);
+  const rankOf = (type: number): number => (type < 0 ? type : names[type].rank) - EVENTS;
+  const rankOfPair = (pair: number): number =>
+    rankOf(pairs.firsts[pair]) * (names.length - EVENTS) + rankOf(pairs.seconds[pair]);
+  return [
+    (row) => most - table.get(row, COUNT),
+    (row) => rankOfPair(table === pairs ? row : table.seconds[row]),
+  ];
 }
 
 /** The dated cells whose pair `holds`, day by day and most frequent first. */
@@ -45,17 +58,16 @@ function cellsByDay(
   holds: (pair: number) => boolean,
 ): [day: string, rows: number[]][] {
   const { daily } = tally;
-  const compare = byTypes(tally, names);
-  const days = new Map<number, number[]>();
-  for (const row of rowsWhere(
-    daily,
-    (each) => daily.firsts[each] !== UNDATED && holds(daily.seconds[each]),
-  )) {
-    if (!days.get(daily.firsts[row])?.push(row)) days.set(daily.firsts[row], [row]);
+  const rows = rowsWhere(daily, (row) => daily.firsts[row] !== UNDATED && holds(daily.seconds[row]));
+  const days: [number, number[]][] = [];
+  for (const row of sortRows(rows, [
+    (each) => daily.firsts[each] + 2 ** 31,
+    ...byFrequency(tally, names, daily, rows),
+  ])) {
+    if (days.at(-1)?.[0] !== daily.firsts[row]) days.push([daily.firsts[row], []]);
+    days[days.length - 1][1].push(row);
   }
-  const inOrder = (a: number, b: number): number =>
-    daily.get(b, COUNT) - daily.get(a, COUNT) || compare(daily.seconds[a], daily.seconds[b]);
-  return [...days].sort(([a], [b]) => a - b).map(([day, rows]) => [dayName(day), rows.sort(inOrder)]);
+  return days.map(([day, cells]) => [dayName(day), cells]);
 }
 
 const labelsOf = ({ pairs, eventRows }: Tally, names: TypeName[]): Record<string, string> =>
@@ -127,12 +139,9 @@ export function toGraph(
 ): Omit<Graph, 'omitted'> {
   const { pairs } = tally;
   const names = rankedNames(tally, nameType);
-  const compare = byTypes(tally, names);
-  const mostFrequent = (holds: (row: number) => boolean): number[] =>
-    rowsWhere(pairs, holds).sort((a, b) => pairs.get(b, COUNT) - pairs.get(a, COUNT) || compare(a, b));
-  const complete = <T extends GraphNode | GraphEdge>(row: number, item: T, isTimed: boolean): T => {
-    if (hasCases) item.cases = pairs.get(row, CASES);
-    return isTimed && spreads ? Object.assign(item, spreads[row] ?? NO_SPREAD) : item;
+  const mostFrequent = (holds: (row: number) => boolean): number[] => {
+    const rows = rowsWhere(pairs, holds);
+    return Array.from(sortRows(rows, byFrequency(tally, names, pairs, rows)));
   };
   const durationsOf = (row: number): Durations =>
     meanAndTotal(pairs.get(row, SECONDS), pairs.get(row, TIMED));
@@ -147,21 +156,23 @@ export function toGraph(
     const id = pairs.seconds[row];
     const { type, label } = names[id];
     const node: GraphNode = { type, label, count: pairs.get(row, COUNT), starts: starts[id], ends: ends[id] };
-    return complete(
-      row,
-      timing === 'waiting' ? { ...node, ...durationsOf(row) } : node,
-      timing === 'waiting',
-    );
+    if (timing === 'waiting') Object.assign(node, durationsOf(row));
+    if (hasCases) node.cases = pairs.get(row, CASES);
+    return timing === 'waiting' && spreads ? Object.assign(node, spreads[row] ?? NO_SPREAD) : node;
   });
-  const edges = mostFrequent((row) => pairs.firsts[row] >= 0 && pairs.seconds[row] >= 0).map((row) => {
-    const { meanSeconds, totalSeconds } = durationsOf(row);
-    const [from, to] = [names[pairs.firsts[row]].type, names[pairs.seconds[row]].type];
-    return complete<GraphEdge>(
-      row,
-      { from, to, count: pairs.get(row, COUNT), meanSeconds, totalSeconds },
-      true,
-    );
-  });
+  const edges = mostFrequent((row) => pairs.firsts[row] >= 0 && pairs.seconds[row] >= 0).map(
+    (row): GraphEdge => {
+      const { meanSeconds, totalSeconds } = durationsOf(row);
+      const from = names[pairs.firsts[row]].type;
+      const to = names[pairs.seconds[row]].type;
+      const count = pairs.get(row, COUNT);
+      // An object that gains a field afterwards takes twice as long to make.
+      const edge = hasCases
+        ? { from, to, count, meanSeconds, totalSeconds, cases: pairs.get(row, CASES) }
+        : { from, to, count, meanSeconds, totalSeconds };
+      return spreads ? Object.assign(edge, spreads[row] ?? NO_SPREAD) : edge;
+    },
+  );
   // In a window of counters, a relation's first event may lie before it.
   const shown = new Set(nodes.map(({ type }) => type));
   for (const { type, label } of names) {

@@ -1,75 +1,64 @@
 import { borrow, withArena } from '../store/arena';
 import type { Coded } from '../store/batch';
+import { enlarged } from '../store/batch-kernels';
 import type { Segment } from '../store/segment';
 import type { CaseBlock } from './case-block';
 import type { DayClock } from './day-clock';
 import { dayRuns } from './day-runs';
 import type { PairTable } from './pair-table';
 import { eachStep, stepsOf, type Steps } from './steps';
-import { CASES, COUNT, SECONDS, TIMED, type Tally } from './tally';
+import { CASES, COUNT, SECONDS, TIMED, WIDTH, type Tally } from './tally';
 
 /** Counts a block's cases, and with a `clock` also by day. */
 export function countCases(block: CaseBlock, tally: Tally, clock?: DayClock): void {
   withArena(() => {
-    const times = clock && block.times();
-    for (const steps of stepsOf(block, tally)) {
-      countSteps(steps, tally.pairs);
-      if (!clock || !times) continue;
-      eachStep(steps, (row, seconds, step) =>
-        addStep(tally.daily, tally.daily.rowOf(clock(times[steps.eventOf(step)]), row), seconds),
-      );
-    }
+    const steps = stepsOf(block, tally);
+    countSteps(block, steps, tally);
+    if (!clock) return;
+    const times = block.times();
+    eachStep(block, steps, (row, seconds, event) =>
+      addStep(tally.daily, tally.daily.rowOf(clock(times[event]), row), seconds),
+    );
   });
 }
 
 function addStep(table: PairTable, row: number, seconds: number): void {
   table.add(row, COUNT, 1);
-  if (Number.isNaN(seconds)) return;
-  table.add(row, TIMED, 1);
-  table.add(row, SECONDS, seconds);
+  addSeconds(table.values, row, seconds);
 }
 
-/** By id first, so that the tally is touched once for each. */
-function countSteps(steps: Steps, pairs: PairTable): void {
-  const { ids, idCount, offsets, seconds } = steps;
-  const [counts, repeats, untimed, lastCases] = [0, 1, 2, 3].map(() => borrow(Int32Array, idCount).fill(0));
-  const sums = borrow(Float64Array, idCount).fill(0);
-  countIds(ids, offsets, counts, repeats, lastCases);
-  if (seconds) sumByIds(ids, seconds, sums, untimed);
-  for (let id = 0; id < idCount; id++) {
-    if (counts[id] === 0) continue;
-    const row = steps.rowOf(id);
-    pairs.add(row, COUNT, counts[id]);
-    pairs.add(row, CASES, counts[id] - repeats[id]);
-    pairs.add(row, TIMED, seconds ? counts[id] - untimed[id] : 0);
-    pairs.add(row, SECONDS, sums[id]);
-  }
-}
-
-/** `repeats` are the steps that their case has taken before. */
-function countIds(
-  ids: Uint32Array,
-  offsets: Uint32Array,
-  counts: Int32Array,
-  repeats: Int32Array,
-  lastCases: Int32Array,
-): void {
-  for (let each = 1, step = 0; each < offsets.length; each++) {
-    for (const end = offsets[each] | 0; step < end; step++) {
-      const id = ids[step];
-      counts[id]++;
-      if (lastCases[id] === each) repeats[id]++;
-      lastCases[id] = each;
+/** What `eachStep` would give, and how many cases take each row, in one loop with no calls. */
+function countSteps({ offsets, types }: CaseBlock, steps: Steps, tally: Tally): void {
+  const { eventRows, relations, ends, working, waiting } = steps;
+  const { pairs } = tally;
+  if (tally.lastCases.length < pairs.length) tally.lastCases = enlarged(tally.lastCases, pairs.firsts.length);
+  const { lastCases } = tally;
+  const { values } = pairs;
+  let own = tally.casesMet | 0;
+  for (let each = 0, event = 0; each < ends.length; each++) {
+    own = (own + 1) | 0;
+    for (const first = event, end = offsets[each + 1] | 0; event < end; event++) {
+      const node = eventRows[types[event]];
+      values[node * WIDTH + COUNT]++;
+      values[node * WIDTH + CASES] += Number(lastCases[node] !== own);
+      lastCases[node] = own;
+      const row = relations[event];
+      values[row * WIDTH + COUNT]++;
+      values[row * WIDTH + CASES] += Number(lastCases[row] !== own);
+      lastCases[row] = own;
+      if (working) addSeconds(values, node, working[event]);
+      if (event > first) addSeconds(values, row, waiting ? waiting[event] : 0);
     }
+    values[ends[each] * WIDTH + COUNT]++;
+    values[ends[each] * WIDTH + CASES]++;
   }
+  tally.casesMet = own;
 }
 
-function sumByIds(ids: Uint32Array, seconds: Float64Array, sums: Float64Array, untimed: Int32Array): void {
-  for (let step = 0; step < ids.length; step++) {
-    const duration = seconds[step];
-    if (Number.isNaN(duration)) untimed[ids[step]]++;
-    else sums[ids[step]] += duration;
-  }
+function addSeconds(values: Float64Array, row: number, seconds: number): void {
+  if (Number.isNaN(seconds)) return;
+  values[row * WIDTH + TIMED]++;
+  values[row * WIDTH + SECONDS] += seconds;
 }
 
 /** Counts events that are in no relation. */

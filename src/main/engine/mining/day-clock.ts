@@ -1,12 +1,15 @@
 import { IANAZone } from 'luxon';
-import { firstWhere } from '../../../shared/ranges';
+import { firstWhere, type Range } from '../../../shared/ranges';
 
 export const SECONDS_PER_DAY = 86_400;
 /** The day of an event with no time. */
 export const UNDATED = -(2 ** 31);
 
-/** From seconds since 1970 to the day since 1970 in some zone. */
-export type DayClock = (seconds: number) => number;
+/** From seconds since 1970 to the day since 1970 in some zone, or to the number of a period that has no zone. */
+export interface DayClock {
+  (seconds: number): number;
+  zone?: string;
+}
 
 /** From seconds since 1970 to the seconds by which some zone is then ahead of UTC. */
 export type Offsets = (seconds: number) => number;
@@ -21,8 +24,17 @@ export function offsetsOf(zone: string): Offsets {
 
 export function dayClock(zone: string): DayClock {
   const offsetAt = offsetsOf(zone);
-  return (seconds) =>
+  const dayOf = (seconds: number): number =>
     Number.isNaN(seconds) ? UNDATED : Math.floor((seconds + offsetAt(seconds)) / SECONDS_PER_DAY) | 0;
+  return Object.assign(dayOf, { zone });
+}
+
+/** Where clocks are set back just after midnight, a day that has ended returns. */
+export function isSetBack({ zone = 'UTC' }: DayClock, [from, to]: Range): boolean {
+  const offsetAt = offsetsOf(zone);
+  for (let at = from; at < to; at += SECONDS_PER_DAY)
+    if (offsetAt(Math.min(to, at + SECONDS_PER_DAY)) < offsetAt(at)) return true;
+  return false;
 }
 
 /** A day's first second, which is not midnight where clocks jump then. */

@@ -1,3 +1,5 @@
+import { enlarged } from '../store/batch-kernels';
+
 /** Rows of `width` numbers, found by two 32-bit integers and numbered as they appear. It allocates nothing per row. */
 export class PairTable {
   length = 0;
@@ -18,7 +20,7 @@ export class PairTable {
     this.firsts[this.length] = first;
     this.seconds[this.length] = second;
     this.slots[slot] = ++this.length;
-    if (this.length === this.firsts.length) this.grow();
+    if (this.length === this.firsts.length) this.reserve(this.length);
     return this.length - 1;
   }
 
@@ -42,12 +44,15 @@ export class PairTable {
     return slot;
   }
 
-  private grow(): void {
-    const { firsts, seconds, values, length } = this;
-    (this.firsts = new Int32Array(length * 2)).set(firsts);
-    (this.seconds = new Int32Array(length * 2)).set(seconds);
-    (this.values = new Float64Array(length * 2 * this.width)).set(values);
-    this.slots = new Int32Array(length * 4);
-    for (let row = 0; row < length; row++) this.slots[this.slotOf(firsts[row], seconds[row])] = row + 1;
+  /** Makes room for more than `rows` rows in all. */
+  reserve(rows: number): void {
+    if (rows < this.firsts.length) return;
+    const room = 2 ** (32 - Math.clz32(rows));
+    this.firsts = enlarged(this.firsts, room);
+    this.seconds = enlarged(this.seconds, room);
+    this.values = enlarged(this.values, room * this.width);
+    this.slots = new Int32Array(room * 2);
+    for (let row = 0; row < this.length; row++)
+      this.slots[this.slotOf(this.firsts[row], this.seconds[row])] = row + 1;
   }
 }

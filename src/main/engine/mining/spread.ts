@@ -44,13 +44,11 @@ export async function spreadsOf(analysis: Analysis, tally: Tally): Promise<Sprea
     const rows = pending.splice(0, takeWhatFits(pending, sizeOf, analysis.settings.sortRows * 8).length);
     const next = new Float64Array(tally.pairs.length).fill(-1);
     const seconds = new Float64Array(rows.reduce((start, row) => (next[row] = start) + sizeOf(row), 0));
-    await eachCaseBlock(analysis, (block) => {
-      for (const steps of stepsOf(block, tally).filter((each) => each.seconds)) {
-        eachStep(steps, (row, duration) => {
-          if (next[row] >= 0 && !Number.isNaN(duration)) seconds[next[row]++] = duration;
-        });
-      }
-    });
+    await eachCaseBlock(analysis, (block) =>
+      eachStep(block, stepsOf(block, tally), (row, duration) => {
+        if (next[row] >= 0 && !Number.isNaN(duration)) seconds[next[row]++] = duration;
+      }),
+    );
     for (const row of rows) spreads[row] = spreadOf(seconds.subarray(next[row] - sizeOf(row), next[row]));
   }
   return spreads;

@@ -2,6 +2,7 @@ import type { Numbers } from '../store/batch';
 import { readNumbers, writeNumbers, type NumberLayout } from '../store/number-column';
 import type { PageWriter } from '../store/paged-file';
 import type { ByteSource } from '../store/storage';
+import { PairGrid } from './pair-grid';
 import { PairTable } from './pair-table';
 import { TypeTable } from './type-table';
 
@@ -16,6 +17,7 @@ export const CASES = 1;
 export const TIMED = 2;
 export const SECONDS = 3;
 const COLUMNS = [COUNT, CASES, TIMED, SECONDS];
+export const WIDTH = 4;
 const PAGE_ROWS = 4096;
 
 export interface TallyLayout {
@@ -26,11 +28,22 @@ export interface TallyLayout {
 /** Counts that add up over cases. Every chart and counter is one of these, filled more or less. */
 export class Tally extends TypeTable {
   /** By (type, next type), where the first may be `EVENTS` and either may be `BOUNDARY`. */
-  readonly pairs = new PairTable(COLUMNS.length);
+  readonly pairs = new PairTable(WIDTH);
   /** By (day, row of `pairs`). A relation is dated by its later event. */
-  readonly daily = new PairTable(COLUMNS.length);
+  readonly daily = new PairTable(WIDTH);
   /** For each type, its `EVENTS` row. */
   readonly eventRows: number[] = [];
+
+  /** While cases are counted: how many so far, and for each row of `pairs` the last that took it. */
+  casesMet = 0;
+  lastCases = new Int32Array(0);
+  private pairGrid: PairGrid | undefined;
+
+  /** A quicker way to the rows of `pairs`, for the types so far. */
+  grid(): PairGrid {
+    if (!this.pairGrid?.suits(this.types.length)) this.pairGrid = new PairGrid(this.pairs, this.types.length);
+    return this.pairGrid;
+  }
 
   override idOf(type: string): number {
     const id = super.idOf(type);
@@ -59,25 +72,27 @@ export class Tally extends TypeTable {
   }
 
   private addColumns(types: string[], [pairs, daily]: Numbers[][], sign: number): void {
-    const ids = types.map((type) => this.idOf(type));
+    const ids = Int32Array.from(types, (type) => this.idOf(type));
+    const grid = this.grid();
     const idOf = (type: number): number => (type < 0 ? type : ids[type]);
-    const addRows = (
-      table: PairTable,
-      columns: Numbers[],
-      rowOf: (first: number, second: number) => number,
-    ): Int32Array => {
-      const rows = new Int32Array(columns[0].length);
-      for (let at = 0; at < rows.length; at++) {
-        rows[at] = rowOf(columns[0][at] | 0, columns[1][at] | 0);
-        for (let column = 0; column < COLUMNS.length; column++)
-          table.add(rows[at], column, columns[2 + column][at] * sign);
-      }
-      return rows;
-    };
-    const pairRows = addRows(this.pairs, pairs, (first, second) =>
-      this.pairs.rowOf(idOf(first), idOf(second)),
-    );
-    if (daily) addRows(this.daily, daily, (day, pair) => this.daily.rowOf(day, pairRows[pair]));
+    const pairRows = new Int32Array(pairs[0].length);
+    this.pairs.reserve(pairRows.length);
+    for (let at = 0; at < pairRows.length; at++)
+      pairRows[at] = grid.rowOf(idOf(pairs[0][at] | 0), idOf(pairs[1][at] | 0));
+    addValues(this.pairs, pairRows, pairs, sign);
+    if (!daily) return;
+    const dayRows = new Int32Array(daily[0].length);
+    this.daily.reserve(dayRows.length);
+    for (let at = 0; at < dayRows.length; at++)
+      dayRows[at] = this.daily.rowOf(daily[0][at] | 0, pairRows[daily[1][at] | 0]);
+    addValues(this.daily, dayRows, daily, sign);
+  }
+}
+
+function addValues({ values, width }: PairTable, rows: Int32Array, columns: Numbers[], sign: number): void {
+  for (const column of COLUMNS) {
+    const amounts = columns[2 + column];
+    for (let at = 0; at < rows.length; at++) values[rows[at] * width + column] += amounts[at] * sign;
   }
 }
 

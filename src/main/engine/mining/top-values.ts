@@ -46,8 +46,11 @@ export async function countValues(
       await scan({ ...analysis, predicate }, (segment, rows) => {
         const { codes, values } = dimension(segment, rows);
         events[side] += rows.length;
-        missing[side] +=
-          rows.length - table.add(values, countCodes(codes, values.valid.length).subarray(1), side);
+        const counts = countCodes(codes, values.valid.length);
+        table.add(values, [counts.subarray(1)], side);
+        missing[side] += counts[0];
+        for (let at = 0; at < values.valid.length; at++)
+          if (!values.valid[at]) missing[side] += counts[at + 1];
       });
     }
     const podium = new Podium(ranking, events);

@@ -1,7 +1,8 @@
 // Counts by value in bounded memory. More distinct values than fit are spilled in buckets by hash.
 import type { Pace } from '../query/pace';
-import { asBuffer, viewOf, type BytesColumn } from '../store/batch';
-import { enlarged, gatherBytes, gatherNumbers } from '../store/batch-kernels';
+import { borrow } from '../store/arena';
+import { asBuffer, type BytesColumn } from '../store/batch';
+import { enlarged, gatherBytes, gatherNumbers, groupBy } from '../store/batch-kernels';
 import { ValueSet } from '../store/value-set';
 import { Shelf, viewAs } from './shelf';
 
@@ -22,18 +23,19 @@ export class ValueTable extends ValueSet {
     return super.bytes + this.counts.length * this.counts[0].byteLength;
   }
 
-  /** Adds each value's count to a side. Nulls and counts of 0 are passed over. Returns the sum that it added. */
-  add({ offsets, data, valid }: BytesColumn, counts: Counts, side: number): number {
-    const view = viewOf(data);
-    let added = 0;
-    for (let at = 0; at < valid.length; at++) {
-      if (counts[at] === 0 || !valid[at]) continue;
-      const id = this.idOf(view, offsets[at], offsets[at + 1]);
-      if (id === this.counts[side].length) this.counts = this.counts.map((each) => enlarged(each, id * 2));
-      this.counts[side][id] += counts[at];
-      added += counts[at];
-    }
-    return added;
+  /** Adds each value's counts, one for each of the sides from `firstSide` on. A null, or counts of 0, is passed over. */
+  add({ offsets, data, valid }: BytesColumn, counts: Counts[], firstSide = 0): void {
+    const isCounted = borrow(Uint8Array, valid.length).fill(0);
+    for (const side of counts)
+      for (let at = 0; at < valid.length; at++) isCounted[at] |= valid[at] & Number(side[at] !== 0);
+    const codes = this.codesOf({ offsets, data, valid: isCounted });
+    if (this.length > this.counts[0].length)
+      this.counts = this.counts.map((side) => enlarged(side, this.hashes.length));
+    counts.forEach((added, side) => {
+      const own = this.counts[firstSide + side];
+      for (let at = 0; at < codes.length; at++)
+        if (codes[at] !== 0 && added[at] !== 0) own[codes[at] - 1] += added[at];
+    });
   }
 }
 
@@ -51,9 +53,9 @@ export class SpillingTable {
     this.table = new ValueTable(sides);
   }
 
-  add(values: BytesColumn, counts: Counts, side: number): number {
+  add(values: BytesColumn, counts: Counts[], firstSide = 0): void {
     if (this.table.bytes > this.mostBytes) this.spill();
-    return this.table.add(values, counts, side);
+    this.table.add(values, counts, firstSide);
   }
 
   /** Tables that hold each value once between them. */
@@ -70,7 +72,10 @@ export class SpillingTable {
         const [ends, data, ...counts] = shelf.take(ticket, { onLoan: true });
         const offsets = viewAs(Int32Array, ends);
         const values = { offsets, data: asBuffer(data), valid: new Uint8Array(offsets.length - 1).fill(1) };
-        counts.forEach((each, side) => table.add(values, viewAs(Float64Array, each), side));
+        table.add(
+          values,
+          counts.map((side) => viewAs(Float64Array, side)),
+        );
       }
       yield table;
       if (pace.isDue()) await pace.rest();
@@ -84,15 +89,15 @@ export class SpillingTable {
   private spill(): void {
     const shelf = (this.shelf ??= new Shelf(this.directory, true));
     const { values, counts, hashes, length } = this.table;
-    const members = this.buckets.map((): number[] => []);
-    for (let row = 0; row < length; row++) members[hashes[row] >>> (32 - BUCKET_BITS)].push(row);
-    members.forEach((list, bucket) => {
-      if (list.length === 0) return;
-      const rows = Uint32Array.from(list);
+    const { order, offsets: starts } = groupBy(
+      new Uint8Array(length).map((_, row) => hashes[row] >>> (32 - BUCKET_BITS)),
+      this.buckets.length,
+    );
+    this.buckets.forEach((tickets, bucket) => {
+      const rows = order.subarray(starts[bucket], starts[bucket + 1]);
+      if (rows.length === 0) return;
       const { offsets, data } = gatherBytes(values, rows);
-      this.buckets[bucket].push(
-        shelf.put([offsets, data, ...counts.map((side) => gatherNumbers(side, rows))]),
-      );
+      tickets.push(shelf.put([offsets, data, ...counts.map((side) => gatherNumbers(side, rows))]));
     });
     this.table = new ValueTable(this.sides);
   }

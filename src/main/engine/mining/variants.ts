@@ -3,7 +3,7 @@ import type { Gaps, Replies } from '../../../shared/replies';
 import { borrow } from '../store/arena';
 import { asBuffer, bytesAt } from '../store/batch';
 import { fingerprint, mix } from '../store/fingerprint';
-import { secondsOfCase, typeMapper, type CaseBlock } from './case-block';
+import { idsOf, secondsOfCase, type CaseBlock } from './case-block';
 import { eachCaseBlock } from './case-order';
 import { toLabels, type NameType } from './charts';
 import { SpillingTable } from './value-table';
@@ -28,25 +28,25 @@ const byRank = (a: Ranked, b: Ranked): number =>
 function addCases(block: CaseBlock, typeTable: TypeTable, table: SpillingTable): void {
   const { offsets: starts, types } = block;
   const count = starts.length - 1;
-  const times = block.times();
-  const idOf = typeMapper(block, (type) => typeTable.idOf(type));
-  const width = Math.ceil(Math.log2(typeTable.types.length + block.typeCount + 2) / 7);
+  const times = block.isInstant ? undefined : block.times();
+  const ids = idsOf(block, typeTable);
+  const width = Math.ceil(Math.log2(typeTable.types.length + 2) / 7);
   const data = asBuffer(borrow(Uint8Array, types.length * width));
   const offsets = borrow(Int32Array, count + 1).fill(0, 0, 1);
   const sides = [1, 0, 0].map((value) => borrow(Float64Array, count).fill(value));
   for (let each = 0, end = 0; each < count; each++) {
     for (let event = starts[each]; event < starts[each + 1]; event++) {
-      let id = idOf(types[event]);
+      let id = ids[types[event]];
       for (; id >= MORE; id >>>= 7) data[end++] = id | MORE;
       data[end++] = id;
     }
     offsets[each + 1] = end;
-    const seconds = secondsOfCase(block, times, starts[each], starts[each + 1]);
+    const seconds = times ? secondsOfCase(block, times, starts[each], starts[each + 1]) : 0;
     if (Number.isNaN(seconds)) sides[UNTIMED][each] = 1;
     else sides[SECONDS][each] = seconds;
   }
   const values = { offsets, data, valid: borrow(Uint8Array, count).fill(1) };
-  sides.forEach((counts, side) => table.add(values, counts, side));
+  table.add(values, sides);
 }
 
 function typesIn(spelled: Buffer): number[] {

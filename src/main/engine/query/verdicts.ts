@@ -57,17 +57,19 @@ export function judgeOf(
   let isSettled = verdicts[1] !== UNTESTED;
   return (codes) => {
     if (isSettled) return verdicts;
-    const all = codes.length * LOOKUP_COST > values.length ? lazy(() => values.all()) : undefined;
+    const isByNumbers = numberClues.length > 0 && numberClues.length === clues.length;
+    const all =
+      codes.length * LOOKUP_COST > values.length && !(isByNumbers && codes.length >= values.length)
+        ? lazy(() => values.all())
+        : undefined;
     const judge = (code: number): number =>
       passes(all ? bytesAt(all(), code - 1) : values.at(code - 1)) ? yes : no;
     if (codes.length < values.length) {
       for (const code of codes) if (verdicts[code] === UNTESTED) verdicts[code] = judge(code);
       return verdicts;
     }
-    if (numberClues.length > 0 && numberClues.length === clues.length)
-      judgeNumbers(numberClues, column, schema, verdicts, no, yes);
-    for (let code = 1; code < verdicts.length; code++)
-      if (verdicts[code] === UNTESTED) verdicts[code] = judge(code);
+    if (isByNumbers) judgeNumbers(numberClues, column, schema, verdicts, no);
+    for (let code = 0; (code = verdicts.indexOf(UNTESTED, code)) > 0;) verdicts[code] = judge(code);
     isSettled = true;
     return verdicts;
   };
@@ -80,9 +82,11 @@ function numbersOf({ codes, dictionary }: CodedColumn, { measures }: Schema, mea
   return derived.get(codes.storage, dictionary, () => {
     const { offsets, data, valid } = dictionary.values.all();
     const read = measures![measure];
-    return new Float64Array(valid.length).map(
-      (_, at) => read(data.toString('utf8', offsets[at], offsets[at + 1])) ?? NaN,
-    );
+    return new Float64Array(valid.length).map((_, at) => {
+      const number = read(data.toString('utf8', offsets[at], offsets[at + 1])) ?? NaN;
+      // A clue's bounds are finite, and a number of many digits is not.
+      return Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, number));
+    });
   });
 }
 
@@ -93,17 +97,17 @@ function judgeNumbers(
   schema: Schema,
   verdicts: Uint8Array,
   no: number,
-  yes: number,
 ): void {
   verdicts.fill(no);
   for (const { measure, bounds, sure } of clues) {
     const numbers = numbersOf(column, schema, measure);
     const [min, max, above, below] = [...bounds, ...sure];
     for (let at = 0; at < numbers.length; at++) {
-      // The bounds are finite, and a number of many digits is not.
-      const number = Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, numbers[at]));
-      if (number > above && number < below) verdicts[at + 1] = yes;
-      else if (number >= min && number <= max && verdicts[at + 1] === no) verdicts[at + 1] = UNTESTED;
+      const number = numbers[at];
+      // With no branch on the number, which would be a guess each time.
+      const isSure = Number(number > above) & Number(number < below);
+      verdicts[at + 1] ^= isSure & Number(verdicts[at + 1] === no);
+      if ((Number(number >= min) & Number(number <= max)) > isSure) verdicts[at + 1] = UNTESTED;
     }
   }
 }

@@ -70,6 +70,26 @@ export function sortByFingerprint(prints: Uint32Array, payloads: Uint32Array): [
   return [prints, payloads];
 }
 
+/** Sorts `rows` by whole numbers below 2^53, the most significant first. Ties keep their order. */
+export function sortRows(rows: Uint32Array, keysOf: ((row: number) => number)[]): Uint32Array {
+  let order: Uint32Array = rows.slice();
+  for (const keyOf of keysOf.toReversed()) {
+    for (let unit = 1, isLeft = true; isLeft; unit *= 2 ** 32) {
+      const digits = new Uint32Array(order.length);
+      let isSorted = true;
+      isLeft = false;
+      for (let at = 0; at < digits.length; at++) {
+        const key = keyOf(order[at]) / unit;
+        digits[at] = key;
+        if (key >= 2 ** 32) isLeft = true;
+        if (at > 0 && digits[at] < digits[at - 1]) isSorted = false;
+      }
+      if (!isSorted) [, order] = sortByFingerprint(digits, order);
+    }
+  }
+  return order;
+}
+
 /** Every `step`-th value: with these in memory, a sorted column is searched in one page. */
 export function fencesOf(sorted: Uint32Array, step: number): Uint32Array {
   return Uint32Array.from({ length: Math.ceil(sorted.length / step) }, (_, page) => sorted[page * step]);

@@ -125,8 +125,28 @@ export function readNumbers(source: ByteSource, layout: NumberLayout): Numbers {
     const page = checkPage(source, bytes.subarray(start, start + pageSize), position + start);
     const end = Math.min(length, first + pageRows);
     if (width === holds && step === 0) page.copy(target, first * holds, BASE_BYTES);
-    else for (let row = first; row < end; row++) values[row] = unpack(words, start, row - first, layout);
+    else if (width === DOUBLE || layout.nulls)
+      for (let row = first; row < end; row++) values[row] = unpack(words, start, row - first, layout);
+    else values.set(unpackPage(words, start, end - first, layout), first);
   }
+  return values;
+}
+
+let pageValues = new Float64Array(0);
+
+/** For a page with no nulls. It is written to one type of array, since a loop over several runs at a third of the speed. */
+function unpackPage(
+  words: DataView,
+  start: number,
+  rows: number,
+  { width, step }: NumberLayout,
+): Float64Array {
+  if (pageValues.length !== rows) pageValues = new Float64Array(rows);
+  const values = pageValues;
+  const mask = MASKS[width];
+  let zero = words.getFloat64(start, true);
+  for (let row = 0, at = start + BASE_BYTES; row < rows; row++, at += width, zero += step)
+    values[row] = zero + ((words.getInt32(at, true) & mask) >>> 0);
   return values;
 }
 

@@ -7,6 +7,8 @@ import { mix } from './fingerprint';
 /** So that no input can be made to collide. */
 const SEED = randomInt(2 ** 30);
 const FIRST_ROOM = 64;
+const LOOK_AHEAD = 64;
+const CACHED_SLOTS = 2 ** 15;
 
 function hashOf(view: DataView, start: number, end: number): number {
   let hash = SEED + end - start;
@@ -28,6 +30,9 @@ export class ValueSet {
   private view = viewOf(this.data);
   /** Id + 1, or 0 if free. */
   private slots = new Uint32Array(FIRST_ROOM * 2);
+
+  /** Keeps the compiler from dropping the reads of `warm`. */
+  protected warmth = 0;
 
   /** The memory that it takes. */
   get bytes(): number {
@@ -54,15 +59,20 @@ export class ValueSet {
   codesOf({ offsets, data, valid }: BytesColumn): Uint32Array {
     const codes = borrow(Uint32Array, valid.length);
     const view = viewOf(data);
-    for (let row = 0; row < valid.length; row++)
-      codes[row] = valid[row] && this.idOf(view, offsets[row], offsets[row + 1]) + 1;
+    for (let from = 0; from < valid.length; from += LOOK_AHEAD) {
+      const to = Math.min(valid.length, from + LOOK_AHEAD);
+      for (let row = from; row < to; row++)
+        codes[row] = valid[row] && hashOf(view, offsets[row], offsets[row + 1]);
+      this.warm(codes, from, to);
+      for (let row = from; row < to; row++)
+        codes[row] = valid[row] && this.idOf(view, offsets[row], offsets[row + 1], codes[row] | 0) + 1;
+    }
     return codes;
   }
 
   /** Adds the value if it is new. */
-  idOf(source: DataView, start: number, end: number): number {
+  idOf(source: DataView, start: number, end: number, hash = hashOf(source, start, end)): number {
     const { slots, hashes } = this;
-    const hash = hashOf(source, start, end);
     const mask = slots.length - 1;
     let slot = hash & mask;
     for (; slots[slot] !== 0; slot = (slot + 1) & mask) {
@@ -79,6 +89,20 @@ export class ValueSet {
     slots[slot] = id + 1;
     if (this.length === hashes.length) this.grow();
     return id;
+  }
+
+  /** Reads what the look-ups will. Reads that do not wait for each other miss the processor's cache all at once. */
+  private warm(wanted: Uint32Array, from: number, to: number): void {
+    const { slots, hashes, offsets, data } = this;
+    if (slots.length < CACHED_SLOTS) return;
+    const mask = slots.length - 1;
+    let sum = 0;
+    for (let row = from; row < to; row++) {
+      const code = slots[wanted[row] & mask];
+      const id = code - Number(code !== 0);
+      sum ^= hashes[id] ^ data[offsets[id] - Number(offsets[id] === data.length)];
+    }
+    this.warmth = sum;
   }
 
   private holds(id: number, source: DataView, start: number, end: number): boolean {

@@ -1,7 +1,7 @@
 import type { Batch, Coded } from '../../engine/store/batch';
 import { gather, gatherBytes, renumber } from '../../engine/store/batch-kernels';
 import { withBareParents } from '../../engine/store/batch-slices';
-import { sortByFingerprint } from '../../engine/store/fingerprint';
+import { sortRows } from '../../engine/store/fingerprint';
 import { consecutive } from '../../engine/store/row-numbers';
 import { borrow } from '../../engine/store/arena';
 import type { LogRows } from './log-rows';
@@ -36,30 +36,15 @@ export function toBatches(rows: LogRows, firstSequence: number, mostRows: number
   });
 }
 
-/** A radix sort, least significant part first, which leaves ties in input order. */
+/** Ties stay in input order. */
 function timeOrder({ length, seconds, nanos }: LogRows): Uint32Array {
   let [earliest, isInOrder] = [seconds[0], true];
   for (let row = 1; row < length; row++) {
     if (seconds[row] < earliest) earliest = seconds[row];
     if ((seconds[row] - seconds[row - 1] || nanos[row] - nanos[row - 1]) < 0) isInOrder = false;
   }
-  if (isInOrder) return consecutive(0, length);
-  const parts = [
-    (row: number): number => nanos[row],
-    (row: number): number => (seconds[row] - earliest) >>> 0,
-    (row: number): number => Math.floor((seconds[row] - earliest) / 2 ** 32),
-  ];
-  let order: Uint32Array = consecutive(0, length).slice();
-  for (const part of parts) {
-    const keys = new Uint32Array(length);
-    let isSorted = true;
-    for (let at = 0; at < length; at++) {
-      keys[at] = part(order[at]);
-      if (at > 0 && keys[at] < keys[at - 1]) isSorted = false;
-    }
-    if (!isSorted) [, order] = sortByFingerprint(keys, order);
-  }
-  return order;
+  const rows = consecutive(0, length);
+  return isInOrder ? rows : sortRows(rows, [(row) => seconds[row] - earliest, (row) => nanos[row]]);
 }
 
 function pickCoded({ codes: all, values }: Coded, rows: Uint32Array): Coded {
