@@ -8,7 +8,7 @@ import { mix } from './fingerprint';
 const SEED = randomInt(2 ** 30);
 const FIRST_ROOM = 64;
 const LOOK_AHEAD = 64;
-const CACHED_SLOTS = 2 ** 15;
+const CACHED_SLOTS = 2 ** 19;
 
 function hashOf(view: DataView, start: number, end: number): number {
   let hash = SEED + end - start;

@@ -1,4 +1,4 @@
-import { asBuffer } from '../../engine/store/batch';
+import { asBuffer, viewOf } from '../../engine/store/batch';
 
 const NOT_HEX = 0x100;
 /** `0x`, as a little-endian pair of bytes. */
@@ -18,10 +18,12 @@ for (const high of HEX_CODES) {
 /** Room for one decoded value, reused from row to row. */
 export class HexSlot {
   bytes = new Uint8Array(MAX_KEPT_VIEW);
+  words = viewOf(this.bytes);
   private views: (Uint8Array | undefined)[] = [];
 
   grow(): void {
     this.bytes = new Uint8Array(this.bytes.length * 4);
+    this.words = viewOf(this.bytes);
     this.views = [];
   }
 
@@ -39,7 +41,7 @@ export class ByteCursor {
 
   constructor(bytes: Uint8Array) {
     this.bytes = asBuffer(bytes);
-    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.words = viewOf(bytes);
   }
 
   skip(code: number): boolean {
@@ -58,6 +60,7 @@ export class ByteCursor {
       const word = words.getFloat64(at + i, true);
       if (word !== words.getFloat64(start + i, true) || word === 0) break;
     }
+    if (i + 4 <= length && words.getInt32(at + i, true) === words.getInt32(start + i, true)) i += 4;
     for (; i < length; i++) if (bytes[at + i] !== bytes[start + i]) return false;
     this.at = at + length;
     return true;
@@ -86,16 +89,21 @@ export class ByteCursor {
     const target = slot.bytes;
     const limit = Math.min(target.length, (this.bytes.length - at) >> 1);
     let length = 0;
-    for (; length + 2 <= limit; length += 2) {
-      const word = words.getInt32(at + length * 2, true);
-      const first = PAIRS[word & 0xffff];
-      const second = PAIRS[word >>> 16];
-      if ((first | second) >= NOT_HEX) break;
-      target[length] = first;
-      target[length + 1] = second;
+    for (const out = slot.words; length + 4 <= limit; length += 4) {
+      const low = words.getInt32(at + length * 2, true);
+      const high = words.getInt32(at + length * 2 + 4, true);
+      const a = PAIRS[low & 0xffff];
+      const b = PAIRS[low >>> 16];
+      const c = PAIRS[high & 0xffff];
+      const d = PAIRS[high >>> 16];
+      if ((a | b | c | d) >= NOT_HEX) break;
+      out.setInt32(length, a | (b << 8) | (c << 16) | (d << 24), true);
     }
-    const last = length < limit ? PAIRS[words.getUint16(at + length * 2, true)] : NOT_HEX;
-    if (last !== NOT_HEX) target[length++] = last;
+    for (; length < limit; length++) {
+      const byte = PAIRS[words.getUint16(at + length * 2, true)];
+      if (byte === NOT_HEX) break;
+      target[length] = byte;
+    }
     if (length === target.length) {
       slot.grow();
       this.at = at - 2;
