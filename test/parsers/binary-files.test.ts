@@ -29,7 +29,8 @@ test.each<[string, () => Uint8Array]>([
   await fc.assert(
     fc.asyncProperty(manglings(), async (mangle) => {
       const { code = 'BAD_ROW' } = await resultOf(() => eventsOf(mangle(file)));
-      expect(code).toMatch(/^(BAD_ROW|BAD_FILE|TOO_LARGE|NEEDS_MAPPING)$/);
+      // A file whose first bytes are changed is taken for text.
+      expect(code).toMatch(/^(BAD_ROW|BAD_FILE|TOO_LARGE|NEEDS_MAPPING|AMBIGUOUS_ENCODING)$/);
     }),
     runs(60),
   );
