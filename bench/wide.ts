@@ -56,6 +56,7 @@ async function atSize(
     const taken = await door(step);
     if (!taken) return;
     growth.record(section, step, name, taken.ms);
+    if (step.followsClock) return;
     const key = `${section}, ${step.work}`;
     if (answers.has(key))
       assert.deepEqual(outline(taken.result), answers.get(key), `The doors differ on ${key}.`);
@@ -107,6 +108,7 @@ export async function benchWide(folder: string, size = 100_000, seed = 1): Promi
     ...growth.print([ALONE, SERVED], LOOKUP_MS),
     ...growth.print(['Explorer']),
   ];
+  growth.printSummary();
   console.log(
     `\n⚠ Grew faster than its job, or is a lookup over ${LOOKUP_MS} ms: ${flagged.join('; ') || 'none'}.`,
   );

@@ -25,6 +25,28 @@ export class Growth {
     this.sections.set(section, rows.set(work, row));
   }
 
+  /** A line for each section: its slowest step at the large size, and the one that grew most, through any door. */
+  printSummary(): void {
+    console.log(
+      '\n| Section | Steps | Slowest | ms | Grew most | Ratio |\n| --- | --: | --- | --: | --- | --: |',
+    );
+    for (const [section, rows] of this.sections) {
+      const cells = [...rows].flatMap(([work, { times }]) =>
+        [...times].map(([door, [small, large]]) => ({
+          name: `${work} (${door})`,
+          large,
+          ratio: large / small,
+        })),
+      );
+      const [slowest] = cells.toSorted((a, b) => b.large - a.large);
+      const [steepest = slowest] = cells
+        .filter(({ large }) => large > NOISE_MS)
+        .sort((a, b) => b.ratio - a.ratio);
+      const figures = [slowest.name, show(slowest.large), steepest.name, steepest.ratio.toFixed(1)];
+      console.log(`| ${[section, rows.size, ...figures].join(' | ')} |`);
+    }
+  }
+
   /** A Markdown table of the sections that have these doors. Returns the flagged cells. */
   print(doors: string[], mostMs = Infinity): string[] {
     const flagged: string[] = [];

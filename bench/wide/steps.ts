@@ -12,6 +12,8 @@ export interface Step {
   method: Method;
   params: Record<string, unknown>;
   prepare?(): void;
+  /** Its totals depend on when it runs, and so may differ between the doors. */
+  followsClock?: boolean;
 }
 
 /** Steps under one heading. They run in this order, and later ones use what earlier ones made. */
@@ -197,7 +199,10 @@ export function upkeep({ inputs }: Setting): Step[] {
     }),
     step('compact after that', 'compact', { dataset: 'log' }),
     step('undo that import', 'undo', { dataset: 'log' }),
-    step('retain half of a log', 'retain', { dataset: 'log', retention: { maxAgeSeconds } }),
+    {
+      ...step('retain half of a log', 'retain', { dataset: 'log', retention: { maxAgeSeconds } }),
+      followsClock: true,
+    },
     step('retain half of the blocks', 'retain', { dataset: 'blocks', retention: { fromBlock: size / 2 } }),
     step('compact the blocks', 'compact', { dataset: 'blocks' }),
     step('change the zone', 'configure', { dataset: 'types', zone: 'Asia/Tokyo' }),
