@@ -35,7 +35,7 @@ export function generateLogs(path: string, count: number, seed: number): Generat
   });
   const rareAddresses = many(RARE_ADDRESSES, () => `0x${hex(20)}`);
   const planted = new Map<number, string>();
-  while (planted.size < RARE_ADDRESSES * HITS_PER_RARE_ADDRESS) {
+  while (planted.size < Math.min(count / 2, RARE_ADDRESSES * HITS_PER_RARE_ADDRESS)) {
     const position = dice.below(count);
     if (!planted.has(position)) planted.set(position, rareAddresses[planted.size % RARE_ADDRESSES]);
   }

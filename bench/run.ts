@@ -12,6 +12,7 @@ import { generateCases } from './generate-cases';
 import { benchLog } from './log';
 import { writeRealCases, writeRealLogs } from './real-sets';
 import { printTogether, Report } from './report';
+import { benchWide } from './wide';
 
 const { values } = parseArgs({
   options: {
@@ -55,3 +56,4 @@ for (const [kind, { name, generate, writeReal, bench }] of Object.entries(KINDS)
   }
   if (reports.size > 1) printTogether(`All sets of a ${kind}`, reports);
 }
+if (parts.includes('wide')) await inFolder((folder) => benchWide(folder, undefined, seed));

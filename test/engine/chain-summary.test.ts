@@ -57,3 +57,13 @@ test('a block that gains a log ends the summary, until it is made again', async 
   expect(summed()).toBeGreaterThanOrEqual(8);
   await expectFilteredCharts();
 });
+
+test('a block time that goes back makes a wait of 0', async () => {
+  const records = [1000, 1100, 1040, 1200].map((timestamp, at) => ({
+    block: header(at, { timestamp: 1_700_000_000 + timestamp }),
+    logs: [log(at, 0)],
+  }));
+  await store.import('uneven', records);
+  const { edges } = await store.call('dfg', { dataset: 'uneven', case: 'address', durations: true });
+  expect(edges).toMatchObject([{ count: 3, minSeconds: 0, totalSeconds: 260 }]);
+});

@@ -76,3 +76,15 @@ test.each(Object.entries(FILTERS))(
     expect(edges.map((edge) => [`${edge.from} ${edge.to}`, edge.count, edge.cases])).toEqual(expected);
   },
 );
+
+test('text that looks like a number is found through an index', async () => {
+  const rows = times(
+    20_000,
+    (at) => `c${at >> 2},t,${new Date(at * 1000).toISOString()},10.0.${at >> 8}.${at & 255}`,
+  );
+  const paths = [store.textFile(['case,activity,time,ip', ...rows].join('\n'))];
+  await store.call('import', { dataset: 'hosts', paths });
+  while (await store.host.engine.upkeepOf('hosts').work('thorough'));
+  const reply = await store.call('count', { dataset: 'hosts', query: 'ip:10.0.3.9', explain: true });
+  expect(reply).toMatchObject({ count: 1, explain: { segments: 1, totalSegments: 3 } });
+});

@@ -58,6 +58,13 @@ describe('chain data as people save it', () => {
     expect((await read(content)).rows.blocks).toEqual({ 7: { time: 1705838400 }, 8: { time: 1705881600 } });
   });
 
+  it('asks about a whole day with nothing above it, unless smaller times show it to be seconds', async () => {
+    const header = 'block_number,transaction_index,from,time\n';
+    await expectRefusal(read(`${header}8,0,,45313`), 'AMBIGUOUS_TIME', 'line 2', ['excel', 'epoch-s']);
+    const { rows } = await read(`${header}7,0,,12\n8,0,,45313`);
+    expect(rows.blocks).toEqual({ 7: { time: 12 }, 8: { time: 45313 } });
+  });
+
   it.each([
     [
       { block_number: '18,937,547', gas_used: '21.000', nonce: '47.0' },

@@ -174,7 +174,7 @@ function rowsFor(pages: Uint32Array[], most: number): number {
 
 export const bloomWindows: IndexType<BloomWindow> = {
   type: 'bloom',
-  format: 2,
+  format: 3,
   fillOf: (segment, { windowPages }) =>
     (placesOf(segment) / windowPages) * Math.max(1, segment.entry.distinct.pageTerms / USUAL_PAGE_TERMS),
   placesOf,

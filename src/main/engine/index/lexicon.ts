@@ -35,6 +35,10 @@ export function startingWith(prefix: Buffer): ValueRange {
   return { from: prefix, before: before.length > 0 ? before : undefined };
 }
 
+export function exactly(value: Buffer): ValueRange {
+  return { from: value, before: Buffer.concat([value], value.length + 1) };
+}
+
 interface ColumnLayout {
   values: BytesLayout;
   masks: NumberLayout;
@@ -140,9 +144,13 @@ function byteOrder({ offsets, data, valid }: BytesColumn): number[] {
   });
 }
 
+/** A number of very many digits, as bounds hold it: JSON has no infinity. */
+export function finite(number: number): number {
+  return Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, number));
+}
+
 function widen(bounds: (Range | null)[], mask: number, number: number): void {
-  // JSON has no infinity.
-  const value = Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, number));
+  const value = finite(number);
   for (let rest = mask; rest !== 0; rest &= rest - 1) {
     const each = (bounds[31 - Math.clz32(rest & -rest)] ??= [value, value]);
     if (value < each[0]) each[0] = value;

@@ -68,12 +68,12 @@ export function nextSum(
   if (missing.length < FEWEST_TO_ADD) return undefined;
   return () => ({
     record,
-    summary: summed.size > 0 && isChainSummarySound(version) ? summary : undefined,
+    summary: summed.size > 0 ? summary : undefined,
     counters: new Map(missing.slice(0, MOST_TO_ADD).map(({ stamp }) => [stamp, counters.load(stamp)])),
   });
 }
 
-/** The next summary, unless some of the counters are `broken`. */
+/** The next summary, unless some of the counters are `broken`. It starts afresh if the last one cannot be read. */
 export function packSum(input: SumInput): { summary?: Uint8Array; broken: string[] } {
   const { zone } = input.record;
   const added = [...input.counters.keys()];
@@ -86,6 +86,7 @@ export function packSum(input: SumInput): { summary?: Uint8Array; broken: string
   let before: string[] = [];
   for (const which of COUNTED) {
     before = addStored(tallies[which], input, which);
+    if (input.summary && before.length === 0) return packSum({ ...input, summary: undefined });
     for (const stamp of added) counters.addTo(tallies[which], { stamp }, which, zone);
   }
   const broken = added.filter((stamp) => !counters.stamps.has(stamp));

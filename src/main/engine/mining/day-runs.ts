@@ -1,6 +1,6 @@
 import { firstWhere } from '../../../shared/ranges';
 import type { Numbers } from '../store/batch';
-import { Derived } from '../store/derived';
+import { derivedByName } from '../store/derived';
 import { eventTable, KEY } from '../store/schema';
 import type { Segment } from '../store/segment';
 import { numbersOf } from './case-block';
@@ -14,13 +14,7 @@ const FEWEST_DAY_EVENTS = 512;
 /** For a position in some rows, its event's day and where the events that follow on that day end. */
 export type DayRuns = (from: number) => [day: number, end: number];
 
-const dayEndsByZone = new Map<string, Derived<Segment, Float64Array>>();
-
-function dayEndsIn(zone: string): Derived<Segment, Float64Array> {
-  const derived = dayEndsByZone.get(zone) ?? new Derived();
-  dayEndsByZone.set(zone, derived);
-  return derived;
-}
+const dayEndsIn = derivedByName<Segment, Float64Array>();
 
 export function dayRuns(segment: Segment, rows: Uint32Array, clock: DayClock): DayRuns {
   const { times, isDated, storedRows } = segment.entry;

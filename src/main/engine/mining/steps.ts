@@ -42,7 +42,9 @@ function durationsOf(block: CaseBlock): Pick<Steps, 'working' | 'waiting'> {
   const { starts } = block;
   const times = block.times();
   const waiting = borrow(Float64Array, times.length);
-  for (let event = 1; event < times.length; event++) waiting[event] = times[event] - times[event - 1];
+  // A chain's block times can go back.
+  for (let event = 1; event < times.length; event++)
+    waiting[event] = Math.max(0, times[event] - times[event - 1]);
   if (!starts) return { waiting };
   const working = borrow(Float64Array, times.length);
   for (let event = 0; event < times.length; event++) {

@@ -11,7 +11,7 @@ const BUCKET_BITS = 7;
 type Counts = Uint32Array | Float64Array;
 
 /** Distinct values with a count for each side. */
-export class ValueTable extends ValueSet {
+class ValueTable extends ValueSet {
   counts: Float64Array[];
 
   constructor(sides: number) {

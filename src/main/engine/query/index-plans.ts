@@ -1,7 +1,7 @@
 import { extend, intersect, type Range } from '../../../shared/ranges';
 import { bloomWindows, columnPrint, isTerm, termOf } from '../index/bloom-window';
 import type { IndexFile, IndexType } from '../index/index-file';
-import { EVERY_SEGMENT, lexicons, startingWith } from '../index/lexicon';
+import { EVERY_SEGMENT, exactly, lexicons, startingWith } from '../index/lexicon';
 import { fingerprint } from '../store/fingerprint';
 import { ownsDictionary, type ColumnRef } from '../store/schema';
 import { all, isBroad, NONE, scanAll, type Plan } from './candidates';
@@ -23,8 +23,11 @@ function askOnce<Reader extends object, T>(
   };
 }
 
-export function planTerms({ bloom, schema }: Version, ref: ColumnRef, values: Buffer[]): Plan {
-  if (values.length > MOST_TERMS || !values.every((value) => isTerm(schema, ref, value))) return scanAll;
+export function planTerms(version: Version, ref: ColumnRef, values: Buffer[]): Plan {
+  const { bloom, schema } = version;
+  if (values.length > MOST_TERMS) return scanAll;
+  if (!values.every((value) => isTerm(schema, ref, value)))
+    return planLexicon(version, { op: 'oneOf', ref, values });
   const column = columnPrint(ref.column);
   const terms = values.map((value) => termOf(column, fingerprint(value)));
   const pagesIn = askOnce(bloomWindows, (window) => window.pagesWith(terms));
@@ -56,11 +59,14 @@ export function planLexicon(version: Version, test: ColumnTest): Plan {
   const { column } = test.ref;
   const clues = test.op === 'passes' ? test.clues : undefined;
   const maskOf = askOnce(lexicons, (lexicon) => {
-    const masks = clues?.map((clue) => {
-      if ('words' in clue) return lexicon.withWords(clue.words);
-      if ('prefix' in clue) return lexicon.withValues(column, startingWith(clue.prefix));
-      return lexicon.withNumbers(column, clue.measure, clue.bounds);
-    });
+    const masks =
+      test.op === 'oneOf'
+        ? test.values.map((value) => lexicon.withValues(column, exactly(value)))
+        : clues?.map((clue) => {
+            if ('words' in clue) return lexicon.withWords(clue.words);
+            if ('prefix' in clue) return lexicon.withValues(column, startingWith(clue.prefix));
+            return lexicon.withNumbers(column, clue.measure, clue.bounds);
+          });
     return lexicon.having(column) & (masks?.reduce((a, b) => a | b, 0) ?? EVERY_SEGMENT);
   });
   const set = version.indexSet('lexicon');

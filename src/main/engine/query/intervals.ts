@@ -5,7 +5,7 @@ import { badQuery } from '../../../shared/query/tokens';
 // Looking up the system's locale takes luxon longer than most queries take, and nothing here depends on it.
 Settings.defaultLocale = 'en-US';
 
-export const NANOS = 1_000_000_000n;
+const NANOS = 1_000_000_000n;
 
 /** From the first up to, but without, the second. Undefined is an open end. */
 export type Interval = [from: bigint | undefined, before: bigint | undefined];

@@ -1,7 +1,8 @@
 // A column with a dictionary is tested on its values, each once, and its rows then go by their codes.
+import { finite } from '../index/lexicon';
 import { borrow } from '../store/arena';
 import { bytesAt } from '../store/batch';
-import { Derived } from '../store/derived';
+import { derivedByName } from '../store/derived';
 import type { Dictionary } from '../store/dictionary';
 import type { Schema } from '../store/schema';
 import type { CodedColumn } from '../store/segment-reader';
@@ -12,7 +13,7 @@ const LOOKUP_COST = 16;
 const UNTESTED = 2;
 
 /** By the name of their measure. */
-const measured = new Map<string, Derived<Dictionary, Float64Array>>();
+const measured = derivedByName<Dictionary, Float64Array>();
 
 /** Given codes, a list with 1 at each of them that passes and 0 at the others. */
 export type Judge = (codes: Uint32Array) => Uint8Array;
@@ -22,11 +23,6 @@ export function valueTest(test: ColumnTest): (value: Buffer | null) => boolean {
   if (test.op !== 'oneOf') return (value) => value !== null;
   const wanted = new Set(test.values.map((value) => value.toString('latin1')));
   return (value) => value !== null && wanted.has(value.toString('latin1'));
-}
-
-function lazy<T>(make: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= make());
 }
 
 /** Undefined if no value can pass. */
@@ -58,12 +54,12 @@ export function judgeOf(
   return (codes) => {
     if (isSettled) return verdicts;
     const isByNumbers = numberClues.length > 0 && numberClues.length === clues.length;
-    const all =
-      codes.length * LOOKUP_COST > values.length && !(isByNumbers && codes.length >= values.length)
-        ? lazy(() => values.all())
-        : undefined;
+    // Numbers leave few values to read.
+    const readsAll =
+      codes.length * LOOKUP_COST > values.length && !(isByNumbers && codes.length >= values.length);
+    const all = readsAll ? values.all() : undefined;
     const judge = (code: number): number =>
-      passes(all ? bytesAt(all(), code - 1) : values.at(code - 1)) ? yes : no;
+      passes(all ? bytesAt(all, code - 1) : values.at(code - 1)) ? yes : no;
     if (codes.length < values.length) {
       for (const code of codes) if (verdicts[code] === UNTESTED) verdicts[code] = judge(code);
       return verdicts;
@@ -76,17 +72,13 @@ export function judgeOf(
 }
 
 /** Each value as a number, or NaN. */
-function numbersOf({ codes, dictionary }: CodedColumn, { measures }: Schema, measure: string): Float64Array {
-  const derived = measured.get(measure) ?? new Derived<Dictionary, Float64Array>();
-  measured.set(measure, derived);
-  return derived.get(codes.storage, dictionary, () => {
+function measuresOf({ codes, dictionary }: CodedColumn, { measures }: Schema, measure: string): Float64Array {
+  return measured(measure).get(codes.storage, dictionary, () => {
     const { offsets, data, valid } = dictionary.values.all();
     const read = measures![measure];
-    return new Float64Array(valid.length).map((_, at) => {
-      const number = read(data.toString('utf8', offsets[at], offsets[at + 1])) ?? NaN;
-      // A clue's bounds are finite, and a number of many digits is not.
-      return Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, number));
-    });
+    return new Float64Array(valid.length).map((_, at) =>
+      finite(read(data.toString('utf8', offsets[at], offsets[at + 1])) ?? NaN),
+    );
   });
 }
 
@@ -100,7 +92,7 @@ function judgeNumbers(
 ): void {
   verdicts.fill(no);
   for (const { measure, bounds, sure } of clues) {
-    const numbers = numbersOf(column, schema, measure);
+    const numbers = measuresOf(column, schema, measure);
     const [min, max, above, below] = [...bounds, ...sure];
     for (let at = 0; at < numbers.length; at++) {
       const number = numbers[at];

@@ -4,7 +4,7 @@ import type { Schema, TableSchema } from './schema';
 
 const FIRST_CAPACITY = 64;
 
-export class NumberBuilder {
+class NumberBuilder {
   private values = new Float64Array(0);
 
   set(row: number, value: number): void {

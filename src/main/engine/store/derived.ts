@@ -32,3 +32,11 @@ export class Derived<Owner extends object, T extends { byteLength: number }> {
     }
   }
 }
+
+/** One for each name, such as that of a zone. */
+export function derivedByName<Owner extends object, T extends { byteLength: number }>(): (
+  name: string,
+) => Derived<Owner, T> {
+  const all = new Map<string, Derived<Owner, T>>();
+  return (name) => all.get(name) ?? all.set(name, new Derived()).get(name)!;
+}

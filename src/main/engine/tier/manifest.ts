@@ -69,7 +69,8 @@ export function packManifest(version: Version, indexes: IndexEntry[], counters: 
     segments: segments.map(({ data: { entry, tail } }) => ({ entry, tail: text(tail) })),
     indexes,
     counters,
-    summary: text(summary),
+    // A chain's counters can stand in for it.
+    summary: text(record.log || (summary?.length ?? 0) < MOST_BYTES / 16 ? summary : undefined),
   };
   return promisify(gzip)(JSON.stringify(manifest));
 }

@@ -1,5 +1,6 @@
 import type { Bound, Term } from '../../../shared/query/filter';
 import { badQuery } from '../../../shared/query/tokens';
+import { finite } from '../../engine/index/lexicon';
 import { wordsTest } from '../../engine/index/words';
 import type { Field } from '../../engine/query/bind';
 import { inSeconds, intervalOf, timeReader } from '../../engine/query/intervals';
@@ -22,9 +23,8 @@ function numbersClue(
   max: string | number = Infinity,
   margin = 0,
 ): Clue {
-  const clamp = (bound: string | number): number =>
-    Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, Number(bound)));
-  return { measure, bounds: [clamp(min), clamp(max)], sure: [clamp(min) + margin, clamp(max) - margin] };
+  const [least, most] = [finite(Number(min)), finite(Number(max))];
+  return { measure, bounds: [least, most], sure: [least + margin, most - margin] };
 }
 
 function within<T extends string | number | bigint>(

@@ -13,7 +13,7 @@ export function feltOf(row: StoredRow, column: string): string | null {
 
 const textOf = (row: StoredRow, column: string): string | null => row.bytes(column)?.toString() ?? null;
 
-export function keysOf(event: StoredRow): string[] {
+function keysOf(event: StoredRow): string[] {
   const keys: string[] = [];
   for (const column of KEYS) {
     const key = feltOf(event, column);

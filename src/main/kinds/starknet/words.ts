@@ -20,11 +20,7 @@ export interface Word {
 }
 
 /** Of a column of felts that are stored end to end. */
-export function wordPasses(
-  ref: ColumnRef,
-  position: number,
-  passes: (felt: Buffer | null) => boolean,
-): Predicate {
+function wordPasses(ref: ColumnRef, position: number, passes: (felt: Buffer | null) => boolean): Predicate {
   return { op: 'passes', ref, test: (felts) => passes(feltAt(felts, position)) };
 }
 

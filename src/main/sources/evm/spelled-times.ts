@@ -2,7 +2,7 @@ import { WakelineError } from '../../../shared/errors';
 import { placed, type Place } from '../files/chunk';
 import { describeContest, fittingFormats } from '../log/time-formats';
 import { timeReader, type TimeReader } from '../log/time-reader';
-import { Zone } from '../log/zone';
+import { DAY, Zone } from '../log/zone';
 import { toSeconds } from './times';
 
 const HAS_CLOCK = /\d:\d\d|\d \d\d?\.\d\d\.\d\d/;
@@ -19,7 +19,11 @@ export function spelledTimes(place: Place, given?: string): ReadTime {
   let readers: TimeReader[] = given ? [timeReader(given, zone)] : [];
   let searches = given ? MAX_SEARCHES : 0;
   const serial = timeReader('excel', zone);
-  let hasSerials = false;
+  let [hasSerials, hasSeconds] = [false, false];
+  const question = (value: string, formats: string[], column: string, line: number): WakelineError => {
+    const message = `${describeContest(value, formats)}. Choose the time format of ${column} (--time-format).`;
+    return new WakelineError('AMBIGUOUS_TIME', placed(place, line, message), formats);
+  };
   return (value, column, line) => {
     const isSpelled = typeof value === 'string' || typeof value === 'number';
     if (given && isSpelled && readers[0].read(String(value))) return toSeconds(readers[0].seconds);
@@ -27,7 +31,10 @@ export function spelledTimes(place: Place, given?: string): ReadTime {
     // At midnight it has no fraction.
     if (days && (hasSerials ||= Boolean(days[1])) && serial.read(days[0]))
       return Math.round(serial.seconds + serial.nanos / 1e9);
+    // A test chain's times may start at 0.
+    if (days && !hasSeconds) throw question(days[0], ['excel', 'epoch-s'], column, line);
     const plain = toSeconds(value);
+    hasSeconds ||= plain < DAY;
     if (!Number.isNaN(plain) || typeof value !== 'string') return plain;
     if (!HAS_CLOCK.test(value)) return NaN;
     if (readers.length === 0 && searches++ < MAX_SEARCHES)
@@ -36,8 +43,11 @@ export function spelledTimes(place: Place, given?: string): ReadTime {
     if (fitting.length === 0) return NaN;
     readers = fitting;
     if (readers.every(({ seconds }) => seconds === readers[0].seconds)) return toSeconds(readers[0].seconds);
-    const formats = readers.map(({ format }) => format);
-    const message = `${describeContest(value, formats)}. Choose the time format of ${column} (--time-format).`;
-    throw new WakelineError('AMBIGUOUS_TIME', placed(place, line, message), formats);
+    throw question(
+      value,
+      readers.map(({ format }) => format),
+      column,
+      line,
+    );
   };
 }
