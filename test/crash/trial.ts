@@ -23,7 +23,7 @@ const PHASES = { ...LOCAL_PHASES, ...BUCKET_PHASES };
 /** The phase of a kill that comes right after an operation has been acknowledged. */
 export const AT_REST = 'at rest';
 const MOST_TRIES = 200;
-const STEPS_OF_CREATION = 26;
+const STEPS_OF_CREATION = 28;
 const KILLS = ['kill before', 'kill during', 'kill after'] as const;
 /** These commit first and then do more, so they may fail with their commit made. */
 const MAY_FAIL_LATE = ['retention', 'upload'];

@@ -82,7 +82,7 @@ export async function startCatalog(directory: string, holdsFiles: () => Promise<
     if (isCopyBehind && names.length > 0)
       mended.push(`The file ${COPY_FILE} was damaged or behind, and was written anew.`);
     if (statedFormat(directory) === undefined) {
-      stateFormat(directory);
+      await stateFormat(directory);
       if (names.length > 0) mended.push(`The file "${FORMAT_FILE}" was damaged, and was written anew.`);
     }
     return { db, outlines, copy, mended, mayHaveForgotten };

@@ -2,7 +2,7 @@
 // keys with their values, between tabs. It is added after its commit is on disk, and is not synced: the copy may lag
 // behind the catalog, but it is ahead only if the catalog has lost something. The first line is empty and synced, so
 // that no crash leaves a copy without it.
-import { closeSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { Outlines, type Edit, type Seal } from './outline';
@@ -68,8 +68,14 @@ export class OutlineCopy {
     const first = this.framed('\n');
     const lines = Array.from(outlines, ([dataset, { seal, entries }]) => this.line(dataset, seal, entries));
     this.attempt(() => {
-      writeFileSync(`${this.path}.new`, Buffer.concat([first, ...lines]), { flush: true });
-      renameSync(`${this.path}.new`, this.path);
+      const draft = `${this.path}.new`;
+      try {
+        writeFileSync(draft, Buffer.concat([first, ...lines]), { flush: true });
+        renameSync(draft, this.path);
+      } catch (error) {
+        rmSync(draft, { force: true });
+        throw error;
+      }
       this.resume(outlines, this.bytes);
     });
   }

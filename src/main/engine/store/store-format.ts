@@ -1,7 +1,7 @@
 // Opening LevelDB rewrites its files, so the format is also stated in a file that is read before that.
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { reasonOf, WakelineError } from '../../../shared/errors';
+import { replacePrivately } from './durable';
 import { DATA_FOLDER, SCRATCH_FOLDER } from './folders';
 import { readIfThere } from './read-if-there';
 
@@ -32,6 +32,7 @@ export function requireFormat(directory: string, format = statedFormat(directory
     throw unusable(directory, `it has format ${format}, and this version reads format ${STORE_FORMAT}.`);
 }
 
-export function stateFormat(directory: string): void {
-  writeFileSync(join(directory, FORMAT_FILE), `Wakeline store, format ${STORE_FORMAT}\n`, { flush: true });
+/** By way of a draft, since the next start would take a file whose sync had failed for a durable one. */
+export function stateFormat(directory: string): Promise<void> {
+  return replacePrivately(join(directory, FORMAT_FILE), `Wakeline store, format ${STORE_FORMAT}\n`);
 }
