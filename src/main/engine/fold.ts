@@ -1,6 +1,6 @@
 // With the raw log off, events are folded into the summary at commit. Each case's last event is all that is kept.
 import type { Dataset } from './dataset';
-import { typeMapper, type CaseBlock } from './mining/case-block';
+import { idsOf, type CaseBlock } from './mining/case-block';
 import { sortLog } from './mining/case-sort';
 import { countCases, countEvent } from './mining/counting';
 import { dayClock } from './mining/day-clock';
@@ -67,7 +67,7 @@ export async function fold(
   for await (const block of sortLog(analysis)) {
     const { offsets, types, starts, names } = block;
     const times = block.times();
-    const idOf = typeMapper(block, (type) => tally.idOf(type));
+    const ids = idsOf(block, tally);
     const keys = Array.from(
       offsets.subarray(1),
       (_, each) => `${generation}/${bytesAt(names, each)?.toString('base64')}`,
@@ -83,19 +83,19 @@ export async function fold(
         const [lastTime, lastType] = [last[0], tally.idOf(last[1])];
         let firstNew = event;
         for (let at = event; at < end && times[at] <= lastTime; at++) {
-          if (times[at] < lastTime || idOf(types[at]) === lastType) firstNew = at + 1;
+          if (times[at] < lastTime || ids[types[at]] === lastType) firstNew = at + 1;
         }
         folded.doubtful += firstNew - event;
         if (skipsDoubtful) event = firstNew;
         for (; event < end && times[event] < lastTime; event++, folded.late++, folded.events++) {
-          countEvent(tally, idOf(types[event]), clock(times[event]));
+          countEvent(tally, ids[types[event]], clock(times[event]));
         }
         if (event === end) return;
         for (const sequences of [continued, lastOnly]) sequences.push(lastType, lastTime, NaN);
         lastOnly.endCase();
       }
       folded.events += end - event;
-      for (; event < end; event++) continued.push(idOf(types[event]), times[event], starts?.[event] ?? NaN);
+      for (; event < end; event++) continued.push(ids[types[event]], times[event], starts?.[event] ?? NaN);
       continued.endCase();
       folded.lastEvents.set(keys[each], [times[end - 1], block.typeOf(types[end - 1])]);
     });

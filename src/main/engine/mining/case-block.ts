@@ -13,6 +13,8 @@ export interface CaseBlock {
   types: Uint32Array;
   typeCount: number;
   typeOf(code: number): string;
+  /** Of a block that is a segment's events: the same as bytes. */
+  activities?: Coded;
   /** Seconds, NaN where unknown. */
   times(): Float64Array;
   starts?: Float64Array;
@@ -58,14 +60,6 @@ function withFraction(seconds: number, nanos: number): number {
   return time < seconds + 1 ? time : time - (Math.abs(time) * Number.EPSILON) / 2;
 }
 
-export function typesOf(activities: Coded): Pick<CaseBlock, 'types' | 'typeCount' | 'typeOf'> {
-  return {
-    types: activities.codes,
-    typeCount: activities.values.valid.length + 1,
-    typeOf: (code) => valueOf(activities, code)?.toString('hex') ?? '',
-  };
-}
-
 /** Where cases are the rows of a table, a segment is in case order as it stands. */
 export function blockOfSegment(
   segment: Segment,
@@ -84,7 +78,10 @@ export function blockOfSegment(
   offsets[count] = rows.length;
   return {
     offsets: offsets.subarray(0, count + 1),
-    ...typesOf(activities),
+    types: activities.codes,
+    typeCount: activities.values.valid.length + 1,
+    typeOf: (code) => valueOf(activities, code)?.toString('hex') ?? '',
+    activities,
     times: () => timesOf(segment, rows),
     isInstant: true,
     places: () => rows.map((row) => firstPlace + row),
@@ -100,21 +97,14 @@ export function secondsOfCase(block: CaseBlock, times: Float64Array, from: numbe
   return block.isInstant ? 0 : times[to - 1] - startOfCase(block, times, from);
 }
 
-/** Gives a block's type codes the ids of some larger table, each when it first comes up. */
-export function typeMapper(
-  block: Pick<CaseBlock, 'typeCount' | 'typeOf'>,
-  idOf: (type: string) => number,
-): (code: number) => number {
-  const ids = new Int32Array(block.typeCount).fill(-1);
-  return (code) => (ids[code] >= 0 ? ids[code] : (ids[code] = idOf(block.typeOf(code))));
-}
-
 /** For each code, on loan, the id that the table gives its type, or -1 if no event has it. */
 export function idsOf(block: CaseBlock, table: TypeTable): Int32Array {
   const { types, typeCount } = block;
   const ids = borrow(Int32Array, typeCount).fill(-1);
+  const idOf = block.activities
+    ? table.idsOf(block.activities)
+    : (code: number) => table.idOf(block.typeOf(code));
   for (let event = 0; event < types.length; event++) ids[types[event]] = 0;
-  for (let code = 0; code < typeCount; code++)
-    if (ids[code] === 0) ids[code] = table.idOf(block.typeOf(code));
+  for (let code = 0; code < typeCount; code++) if (ids[code] === 0) ids[code] = idOf(code);
   return ids;
 }

@@ -9,7 +9,7 @@ import { gatherBytes, gatherNumbers, groupBy, keyOrder, pick } from '../store/ba
 import { fingerprints, mix } from '../store/fingerprint';
 import type { Segment } from '../store/segment';
 import { ValueSet } from '../store/value-set';
-import { keysOf, startsOf, timesOf, typeMapper, typesOf, type CaseBlock } from './case-block';
+import { keysOf, startsOf, timesOf, type CaseBlock } from './case-block';
 import { makeRoom, sortStretch, type Room } from './case-room';
 import type { Analysis } from './perspective';
 import { Shelf, viewAs } from './shelf';
@@ -85,8 +85,8 @@ function deal(
   for (let i = 0; i < rows.length; i++) partOfEvent[i] = codes[i] === 0 ? noCase : partOfName[codes[i] - 1];
   const [names, events] = [partOfName, partOfEvent].map((ids) => groupBy(ids, parts.length + 1));
 
-  const activities = typesOf(perspective.activities(segment, rows));
-  const typeId = typeMapper(activities, (type) => typeTable.idOf(type));
+  const activities = perspective.activities(segment, rows);
+  const typeId = typeTable.idsOf(activities);
   const firstPlace = Places.of(version.segments).startOf(segment);
   const times = timesOf(segment, rows);
   const starts = version.record.log?.hasStarts ? startsOf(segment, rows) : undefined;
@@ -103,7 +103,7 @@ function deal(
       const [cases, types, places] = [0, 1, 2].map(() => borrow(Uint32Array, length));
       for (let at = 0; at < length; at++) {
         cases[at] = positionOfName[codes[picks[at]] - 1];
-        types[at] = typeId(activities.types[picks[at]]);
+        types[at] = typeId(activities.codes[picks[at]]);
         places[at] = firstPlace + rows[picks[at]];
       }
       const numbers = [times, starts, ...keys].map((all) =>

@@ -10,18 +10,22 @@ import { PageWriter } from '../store/paged-file';
 import { eventTable, KEY } from '../store/schema';
 import { damaged, type ByteSource } from '../store/storage';
 import { eachCaseBlock } from './case-order';
-import { countCases } from './counting';
+import { countCases, countEvent } from './counting';
 import { dayClock } from './day-clock';
 import { defaultPerspective, type Analysis } from './perspective';
 import { readStoredSummary } from './stored-summary';
-import { Tally, type TallyLayout } from './tally';
+import { COUNT, EVENTS, Tally, type TallyLayout } from './tally';
 
 /** With the raw log off a summary cannot be rebuilt, so a change of layout needs a migration. */
 const FORMAT = 1;
 /** With more new events than this share, counting everything again is quicker. */
 const MOST_PENDING = 1 / 8;
 
-type Footer = Pick<LogState, 'generation' | 'nextSequence'> & { format: number; tally: TallyLayout };
+type Footer = Pick<LogState, 'generation' | 'nextSequence'> & {
+  format: number;
+  tally: TallyLayout;
+  days: TallyLayout;
+};
 type Context = Omit<Analysis, 'predicate' | 'perspective'>;
 
 /** Undefined unless the version has a summary that is whole and of its own generation. */
@@ -41,19 +45,43 @@ export function isSummaryBehind(version: Version): boolean {
   );
 }
 
-export function pack(tally: Tally, { generation, nextSequence }: LogState): Buffer {
+/** The part that a day chart reads. */
+function eventsByDay({ types, pairs, daily }: Tally): Tally {
+  const days = new Tally();
+  for (let row = 0; row < daily.length; row++) {
+    const pair = daily.seconds[row];
+    if (pairs.firsts[pair] === EVENTS && daily.get(row, COUNT) > 0)
+      countEvent(days, days.idOf(types[pairs.seconds[pair]]), daily.firsts[row], daily.get(row, COUNT));
+  }
+  return days;
+}
+
+/** Undefined unless the summary is of all the events. */
+export function summaryDays(version: Version): Tally | undefined {
+  return readSummary(version, ({ nextSequence, days }, source) =>
+    nextSequence === version.record.log?.nextSequence ? new Tally().addStored(source, days) : undefined,
+  );
+}
+
+export function pack(tally: Tally, { generation, nextSequence, counted }: LogState): Buffer {
   const writer = new PageWriter();
   return writer.finish({
     format: FORMAT,
     generation,
     nextSequence,
     tally: tally.write(writer),
+    // With the raw log off it is written at every commit, and read whole.
+    days: (counted ? new Tally() : eventsByDay(tally)).write(writer),
   } satisfies Footer);
 }
 
 /** The summary of a dataset whose raw log is off. */
 export function primarySummary(version: Version): Tally {
-  const tally = readSummary(version, (footer, source) => new Tally().addStored(source, footer.tally));
+  const tally = readSummary(version, (footer, source) => {
+    // Only so that damage shows.
+    new Tally().addStored(source, footer.days);
+    return new Tally().addStored(source, footer.tally);
+  });
   if (!tally)
     throw damaged(
       `The summary of "${version.record.name}"`,

@@ -11,7 +11,7 @@ import type { Counters } from './counters';
 import { countCases, countDays } from './counting';
 import { dayClock } from './day-clock';
 import type { Analysis } from './perspective';
-import { currentSummary } from './summary';
+import { currentSummary, summaryDays } from './summary';
 import { Tally } from './tally';
 
 /** What a tally has to hold: events by day, all pairs, or all pairs by day. */
@@ -35,7 +35,9 @@ export async function totalsOf(analysis: Analysis, counters: Counters, measure: 
   const key = `${measure} ${version.record.zone}`;
   const tally =
     kept.get(key) ??
-    (measure === 'days' ? undefined : await currentSummary(analysis, measure === 'relationDays')) ??
+    (measure === 'days'
+      ? summaryDays(version)
+      : await currentSummary(analysis, measure === 'relationDays')) ??
     (await count(analysis, counters, measure));
   wholeTotals.set(version.segments, kept.set(key, tally));
   return tally;

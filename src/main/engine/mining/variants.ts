@@ -33,7 +33,7 @@ function addCases(block: CaseBlock, typeTable: TypeTable, table: SpillingTable):
   const width = Math.ceil(Math.log2(typeTable.types.length + 2) / 7);
   const data = asBuffer(borrow(Uint8Array, types.length * width));
   const offsets = borrow(Int32Array, count + 1).fill(0, 0, 1);
-  const sides = [1, 0, 0].map((value) => borrow(Float64Array, count).fill(value));
+  const sides = (times ? [1, 0, 0] : [1]).map((value) => borrow(Float64Array, count).fill(value));
   for (let each = 0, end = 0; each < count; each++) {
     for (let event = starts[each]; event < starts[each + 1]; event++) {
       let id = ids[types[event]];
@@ -41,7 +41,8 @@ function addCases(block: CaseBlock, typeTable: TypeTable, table: SpillingTable):
       data[end++] = id;
     }
     offsets[each + 1] = end;
-    const seconds = times ? secondsOfCase(block, times, starts[each], starts[each + 1]) : 0;
+    if (!times) continue;
+    const seconds = secondsOfCase(block, times, starts[each], starts[each + 1]);
     if (Number.isNaN(seconds)) sides[UNTIMED][each] = 1;
     else sides[SECONDS][each] = seconds;
   }
@@ -67,7 +68,12 @@ export async function variantsOf(
   { offset, limit }: { offset: number; limit: number },
 ): Promise<Omit<Replies['variants'], keyof Gaps>> {
   const typeTable = new TypeTable();
-  const table = new SpillingTable(3, analysis.storage.directory, analysis.settings.sortRows * 64);
+  const isTimed = typeof analysis.perspective.cases !== 'number';
+  const table = new SpillingTable(
+    isTimed ? 3 : 1,
+    analysis.storage.directory,
+    analysis.settings.sortRows * 64,
+  );
   const wanted = offset + limit;
   let best: Ranked[] = [];
   let worst: Ranked | undefined;
@@ -83,7 +89,9 @@ export async function variantsOf(
         if (worst && cases < worst.cases) continue;
         const types = typesIn(bytesAt(values, row) ?? Buffer.alloc(0));
         const hash = types.reduce((sum, type) => mix(sum + prints[type]), 0);
-        const { meanSeconds } = meanAndTotal(counts[SECONDS][row], cases - counts[UNTIMED][row]);
+        const { meanSeconds } = isTimed
+          ? meanAndTotal(counts[SECONDS][row], cases - counts[UNTIMED][row])
+          : meanAndTotal(0, cases);
         const variant = { types, cases, hash, meanSeconds };
         if ((worst && byRank(variant, worst) > 0) || best.push(variant) < 2 * wanted) continue;
         best = best.sort(byRank).slice(0, wanted);

@@ -13,6 +13,9 @@ import { sieveFor, without } from './sieve';
 /** A value for each event, such as its case or its activity. Rows come in rising order; `codes` are on loan. */
 export type Dimension = (segment: Segment, rows: Uint32Array) => Coded;
 
+/** So few are sooner taken all than picked, unless the events are very few. */
+const FEW_VALUES = 1024;
+
 export function valueOf({ values }: Coded, code: number): Buffer | null {
   return code === 0 ? null : bytesAt(values, code - 1);
 }
@@ -29,7 +32,8 @@ export function columnDimension({ table, column: name }: ColumnRef): Dimension {
 
     const stored = column.codes.gather(holders);
     const { values } = column.dictionary;
-    if (rows.length >= values.length) return { codes: stored, values: values.all() };
+    if (rows.length * (values.length <= FEW_VALUES ? 8 : 1) >= values.length)
+      return { codes: stored, values: values.all() };
     // Fewer events than values: only those that they have are read.
     const { codes, used } = renumber(stored, values.length);
     return { codes, values: readValues(values, used) };

@@ -71,7 +71,12 @@ export class Marks {
   addRows(segment: Segment, rows: Uint32Array): void {
     const { bits } = this;
     const start = this.places.startOf(segment);
-    for (let i = 0; i < rows.length; i++) bits[(start + rows[i]) >>> 5] |= 1 << (start + rows[i]);
+    for (let i = 0; i < rows.length;) {
+      const index = (start + rows[i]) >>> 5;
+      let word = 0;
+      for (; i < rows.length && (start + rows[i]) >>> 5 === index; i++) word |= 1 << (start + rows[i]);
+      bits[index] |= word;
+    }
     this.count += rows.length;
   }
 

@@ -2,7 +2,7 @@
 import { TIME_UNITS, type Slot, type Timeline, type TimeUnit } from '../../../../shared/charts';
 import { firstWhere, sizeOf, unite, type Range } from '../../../../shared/ranges';
 import { scan } from '../../query/scan';
-import { typeMapper } from '../case-block';
+import { idsOf } from '../case-block';
 import { eachCaseBlock } from '../case-order';
 import type { NameType } from '../charts';
 import { daysToShow, overlap, touches, windowOf } from './axis';
@@ -191,16 +191,16 @@ async function countCells(
     );
     return cellsOf(tally);
   }
-  const ids: string[] = [];
-  const publicId = (type: number): string => (ids[type] ??= nameType(tally.types[type]).type);
+  const publicIds: string[] = [];
+  const publicId = (type: number): string => (publicIds[type] ??= nameType(tally.types[type]).type);
   await eachCaseBlock(analysis, (block) => {
     const { offsets, types } = block;
     const times = block.times();
-    const idOf = typeMapper(block, (type) => tally.idOf(type));
+    const ids = idsOf(block, tally);
     for (let each = 1; each < offsets.length; each++) {
       for (let event = offsets[each - 1] + 1; event < offsets[each]; event++) {
-        const type = idOf(types[event]);
-        if (publicId(type) === relation.to && publicId(idOf(types[event - 1])) === relation.from)
+        const type = ids[types[event]];
+        if (publicId(type) === relation.to && publicId(ids[types[event - 1]]) === relation.from)
           countEvent(tally, type, clock(times[event]));
       }
     }
