@@ -58,6 +58,13 @@ describe('chain data as people save it', () => {
     expect((await read(content)).rows.blocks).toEqual({ 7: { time: 1705838400 }, 8: { time: 1705881600 } });
   });
 
+  it('asks about a date without marks that would pass for a count', async () => {
+    const content = transaction({ block_time: '25012024143005' });
+    await expectRefusal(read(content), 'AMBIGUOUS_TIME', 'line 2', ['ddMMyyyyHHmmss', 'epoch']);
+    const { rows } = await read(content, { timeFormat: 'ddMMyyyyHHmmss' });
+    expect(rows.blocks).toEqual({ 7: { time: 1706193005 } });
+  });
+
   it('asks about a whole day with nothing above it, unless smaller times show it to be seconds', async () => {
     const header = 'block_number,transaction_index,from,time\n';
     await expectRefusal(read(`${header}8,0,,45313`), 'AMBIGUOUS_TIME', 'line 2', ['excel', 'epoch-s']);

@@ -65,6 +65,11 @@ class SharedService implements Service {
     if (this.current instanceof Holder) await this.current.idle();
   }
 
+  /** Lets the step of indexing that is under way end, which closing would throw away. */
+  async stepEnded(): Promise<void> {
+    if (this.current instanceof Holder) await this.current.stepEnded();
+  }
+
   /** Closes once no other process has a request running here. Calls `onWait` if one has. */
   async release(onWait?: () => void): Promise<void> {
     await this.relinking?.catch(() => {});

@@ -1,6 +1,7 @@
 import type { Server } from 'node:net';
 import { hasCode, type Outcome } from '../../shared/errors';
 import { ChannelServer } from './channel-server';
+import type { LocalService } from './local';
 import { canonicalPath } from './paths';
 import { ensureSecret } from './secret';
 import type { Service } from './service';
@@ -16,7 +17,7 @@ export class Holder implements Service {
 
   private constructor(
     private readonly store: string,
-    private readonly local: Service,
+    private readonly local: LocalService,
   ) {
     this.guests = new ChannelServer(local);
   }
@@ -48,6 +49,10 @@ export class Holder implements Service {
 
   idle(): Promise<void> {
     return this.local.idle();
+  }
+
+  stepEnded(): Promise<void> {
+    return this.local.stepEnded();
   }
 
   async close(): Promise<void> {

@@ -53,6 +53,10 @@ export class LocalService implements Service {
     return this.host.engine.idle();
   }
 
+  stepEnded(): Promise<void> {
+    return this.host.engine.scheduler.stepEnded();
+  }
+
   close(): Promise<void> {
     for (const canceller of this.running.values()) canceller.abort();
     return (this.closing ??= Promise.all(this.running.keys()).then(() => this.host.close()));
@@ -67,7 +71,7 @@ export class LocalService implements Service {
   }
 }
 
-export async function openLocalService(directory: string): Promise<Service> {
+export async function openLocalService(directory: string): Promise<LocalService> {
   // Before the settings are read, which a later version may have added to.
   requireFormat(directory);
   const chosen = new SettingsFile(directory).inForce;

@@ -4,7 +4,7 @@ import { DECIMAL_MARKS, OVERLAP_CHOICES } from '../../shared/log';
 import type { ImportReport } from '../../shared/replies';
 import { call, type Service } from '../api/service';
 import { blockRange, repeated } from './arguments';
-import { watchForInterrupt } from './interrupt';
+import { untilInterrupt, watchForInterrupt } from './interrupt';
 import { tell } from './output';
 import { withProgress } from './progress';
 import { withAnswers } from './questions';
@@ -15,7 +15,7 @@ function runIngest(
   command: Command,
   ingest: (service: Service, signal: AbortSignal) => Promise<ImportReport>,
 ): Promise<void> {
-  const { signal, happened } = watchForInterrupt();
+  const { signal } = watchForInterrupt();
   return withService(command, async (service) => {
     const report = await ingest(service, signal);
     print(command, report, importView);
@@ -23,7 +23,7 @@ function runIngest(
       tell(count > 1 ? `${message} (and ${count - 1} more like it)` : message);
     }
     // Indexing that is cut short goes on when the store is next open.
-    await Promise.race([service.idle(), happened]);
+    await untilInterrupt(service.idle());
   });
 }
 

@@ -8,6 +8,11 @@ export interface Interrupt {
 
 let interrupt: Interrupt | undefined;
 
+/** Waits for `work`, but not past an interrupt. Unless one is watched for, it ends the process anyway. */
+export async function untilInterrupt(work: Promise<void>): Promise<void> {
+  await (interrupt ? Promise.race([work, interrupt.happened]) : work);
+}
+
 /** From the first call on, SIGINT and SIGTERM ask for an orderly stop. Asking again ends the process. */
 export function watchForInterrupt(): Interrupt {
   if (interrupt) return interrupt;

@@ -5,6 +5,7 @@ import { describeSize } from '../../shared/sizes';
 import { openService } from '../api/connect';
 import { storeDirectory } from '../api/paths';
 import type { Service } from '../api/service';
+import { untilInterrupt } from './interrupt';
 import { printJson, printLines, tell } from './output';
 import { describeRanges } from './views';
 
@@ -54,6 +55,7 @@ export async function withService(
   try {
     await work(service);
   } finally {
+    await untilInterrupt(service.stepEnded());
     await service.release();
   }
 }

@@ -62,6 +62,7 @@ export class Upkeep implements Chores {
     try {
       return !this.isPaused && (await this.work('routine', { maySummarise: Date.now() >= this.restsUntil }));
     } catch (error) {
+      if (hasCode(error, 'CANCELLED')) return false;
       this.failed = { version, at: Date.now() };
       console.error(`Indexing of "${this.dataset.name}" is paused. ${reasonOf(error)}`);
       return false;

@@ -35,7 +35,8 @@ export async function openHost(directory: string, options: HostOptions = {}): Pr
   const sources = new Sources(engine);
   const close = async (): Promise<void> => {
     await sources.close();
-    await engine.close().finally(() => pool.close());
+    // One step of indexing can take minutes, and a task commits nothing, so it is not waited for.
+    await Promise.all([engine.close(), pool.close()]);
   };
   return { engine, jobs: new Jobs(), sources, close };
 }

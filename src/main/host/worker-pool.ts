@@ -1,5 +1,5 @@
 import type { Piscina } from 'piscina';
-import { unwrap, type Outcome } from '../../shared/errors';
+import { unwrap, WakelineError, type Outcome } from '../../shared/errors';
 import type { Runner } from '../engine/workshop';
 
 const IDLE_MS = 15_000;
@@ -9,16 +9,25 @@ const NICENESS: Partial<Record<NodeJS.Platform, number>> = { linux: 10, win32: -
 /** Worker threads that start with the first task, and give their memory back when there is none. */
 export class WorkerPool {
   private pool: Promise<Piscina> | undefined;
+  private closing: Promise<void> | undefined;
 
   constructor(private readonly size: number) {}
 
   readonly run: Runner = async (call, transferList) => {
-    const pool = await (this.pool ??= this.start());
-    return unwrap((await pool.run(call, { transferList })) as Outcome<unknown>);
+    const pool = this.closing ? undefined : await (this.pool ??= this.start());
+    try {
+      if (pool && !this.closing) return unwrap((await pool.run(call, { transferList })) as Outcome<unknown>);
+    } catch (error) {
+      if (!this.closing) throw error;
+    }
+    // The caller deletes the task's scratch folder next, so its thread must have ended.
+    await this.closing;
+    throw new WakelineError('CANCELLED', 'Cancelled.');
   };
 
-  async close(): Promise<void> {
-    await (await this.pool)?.destroy();
+  /** Cuts short the tasks that are running. They and any later ones fail with CANCELLED. */
+  close(): Promise<void> {
+    return (this.closing ??= Promise.resolve(this.pool).then((pool) => pool?.destroy()));
   }
 
   private async start(): Promise<Piscina> {

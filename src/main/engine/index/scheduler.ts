@@ -13,6 +13,7 @@ export interface Chores {
 export class Scheduler {
   private readonly waiting = new Set<Chores>();
   private running: Promise<void> | undefined;
+  private step: Promise<boolean> | undefined;
   private readonly stopping = new AbortController();
   private callers = 0;
   private lastCall = -Infinity;
@@ -40,6 +41,11 @@ export class Scheduler {
     await this.running;
   }
 
+  /** Resolves when the slice that is under way has ended. */
+  async stepEnded(): Promise<void> {
+    await this.step;
+  }
+
   stop(): Promise<void> {
     this.isStopped = true;
     this.stopping.abort();
@@ -53,7 +59,8 @@ export class Scheduler {
       await this.giveWay();
       if (this.isStopped) break;
       this.waiting.delete(chores);
-      if (await chores.step()) this.waiting.add(chores);
+      this.step = chores.step();
+      if (await this.step) this.waiting.add(chores);
     }
     this.running = undefined;
   }

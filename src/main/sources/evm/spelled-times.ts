@@ -1,13 +1,15 @@
 import { WakelineError } from '../../../shared/errors';
 import { placed, type Place } from '../files/chunk';
-import { describeContest, fittingFormats } from '../log/time-formats';
-import { timeReader, type TimeReader } from '../log/time-reader';
+import { describeContest, fittingFormats, packedFormats } from '../log/time-formats';
+import { EPOCH, LEAST_EPOCH, timeReader, type TimeReader } from '../log/time-reader';
 import { DAY, Zone } from '../log/zone';
 import { toSeconds } from './times';
 
 const HAS_CLOCK = /\d:\d\d|\d \d\d?\.\d\d\.\d\d/;
 /** A spreadsheet's days from 2009 to 2064. Its fraction tells it from seconds, which no block has fractions of. */
 const SERIAL = /^[45]\d{4}(?:[.,]0*|[.,]\d*([1-9])\d*)?$/;
+/** Counts of 12 or 14 digits lie before 2002 or after 2286, where chains have no blocks. */
+const LIKELY_SECONDS = [1e9, 1e10];
 /** Finding the formats of a value takes long, and a column that fits none would ask for it in every row. */
 const MAX_SEARCHES = 8;
 
@@ -18,6 +20,7 @@ export function spelledTimes(place: Place, given?: string): ReadTime {
   const zone = new Zone();
   let readers: TimeReader[] = given ? [timeReader(given, zone)] : [];
   let searches = given ? MAX_SEARCHES : 0;
+  let packedSearches = searches;
   const serial = timeReader('excel', zone);
   let [hasSerials, hasSeconds] = [false, false];
   const question = (value: string, formats: string[], column: string, line: number): WakelineError => {
@@ -35,6 +38,15 @@ export function spelledTimes(place: Place, given?: string): ReadTime {
     if (days && !hasSeconds) throw question(days[0], ['excel', 'epoch-s'], column, line);
     const plain = toSeconds(value);
     hasSeconds ||= plain < DAY;
+    if (
+      isSpelled &&
+      plain >= LEAST_EPOCH &&
+      (plain < LIKELY_SECONDS[0] || plain >= LIKELY_SECONDS[1]) &&
+      packedSearches++ < MAX_SEARCHES
+    ) {
+      const dates = packedFormats([String(value)]).filter((format) => format !== EPOCH);
+      if (dates.length > 0) throw question(String(value), [...dates, EPOCH], column, line);
+    }
     if (!Number.isNaN(plain) || typeof value !== 'string') return plain;
     if (!HAS_CLOCK.test(value)) return NaN;
     if (readers.length === 0 && searches++ < MAX_SEARCHES)

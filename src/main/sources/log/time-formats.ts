@@ -26,6 +26,15 @@ const PACKED = 'yyyyMMdd';
 const PACKED_VALUE = /^(19|20)\d{6}(\d{4}|\d{6}|\D.*)?$/;
 /** With the hour alone. Seconds since 1970 look like this from 2030 to 2036, but are not all dates. */
 const PACKED_HOUR = 'yyyyMMddHH';
+/** Other dates with a time of day and no marks, by their length. Ten digits from 2033 on, since seconds look alike. */
+const OTHER_PACKED: [RegExp, string[]][] = [
+  [/^[2-9]\d{9}$/, ['yyMMddHHmm', 'ddMMyyHHmm', 'MMddyyHHmm']],
+  [/^\d{12}$/, ['yyMMddHHmmss', 'ddMMyyHHmmss', 'MMddyyHHmmss', 'ddMMyyyyHHmm', 'MMddyyyyHHmm']],
+  [/^\d{14}$/, ['ddMMyyyyHHmmss', 'MMddyyyyHHmmss']],
+  [/^\d{17}$/, ['yyyyMMddHHmmssSSS']],
+];
+/** The years 1900 and 2100. */
+const PACKED_SECONDS = [-2_208_988_800, 4_102_444_800];
 /** The days from 1954 to 2119. The seconds of a simulation pass through these numbers too. */
 const SERIALS = [20_000, 80_000];
 /** Two digits for a year from here on could as well mean the century before. */
@@ -58,9 +67,24 @@ export function fittingFormats(values: string[], given: string | undefined): str
     /^(19|20)\d{8}$/.test(middle) && times(timeReader(PACKED_HOUR, zone), values).length === values.length;
   if (isHourly) return [PACKED_HOUR];
   const packed = PACKED_VALUE.test(middle) ? best([PACKED]) : [];
+  const others = packed.length > 0 ? [] : packedFormats(values, middle);
+  if (others.length > 0) return others;
   const found = packed.length > 0 ? packed : best([ISO, ...numberFormats(middle), ...PATTERNS]);
   // Some patterns read ISO too.
   return found.includes(ISO) ? [ISO] : found;
+}
+
+/** The readings of digits that are all dates, though they would pass for counts since 1970. Otherwise none. */
+export function packedFormats(values: string[], middle = values[0]): string[] {
+  const formats = OTHER_PACKED.find(([shape]) => shape.test(middle))?.[1] ?? [];
+  const fitting = formats.filter(
+    (format) =>
+      times(timeReader(format, new Zone()), values).filter(
+        (seconds) => seconds >= PACKED_SECONDS[0] && seconds < PACKED_SECONDS[1],
+      ).length === values.length,
+  );
+  // As a count, 14 or 17 digits lie after 2286.
+  return fitting.length > 0 && middle.length < 14 ? [...fitting, EPOCH] : fitting;
 }
 
 /** Asks before a year of two digits is read as one far ahead. */
