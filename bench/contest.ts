@@ -4,7 +4,7 @@ import type { DuckDBValue } from '@duckdb/node-api';
 import { startServer } from '../test/support/cli';
 import { httpClient, openEngine, type Client } from './doors';
 import { Duck, type Row } from './duckdb';
-import { folderBytes, MB, PRINTS_PEAK, reportPeak } from './footprint';
+import { filesIn, folderBytes, MB, PRINTS_PEAK, readThrough, reportPeak } from './footprint';
 import { contender, type Report } from './report';
 
 export interface Setting {
@@ -56,6 +56,7 @@ export class Contest {
     { ask, ours, sql, bind, theirs }: Question<Reply>,
     { client = this.client, duck = this.duck, prepare = async () => {} } = {},
   ): Promise<void> {
+    readThrough([...filesIn(join(this.store, 'data')), duck.path]);
     const statement = await duck.prepare(sql);
     await this.report.race(
       work,

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_MEMORY_BYTES, MIB } from '../src/shared/sizes';
 import { runCli } from '../test/support/cli';
@@ -26,8 +26,22 @@ export async function reportImportPeak(report: Report, folder: string, file: str
   reportPeak(report, '`import`', stderr);
 }
 
-export function folderBytes(folder: string): number {
+export function filesIn(folder: string): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .reduce((sum, { parentPath, name }) => sum + statSync(join(parentPath, name)).size, 0);
+    .map(({ parentPath, name }) => join(parentPath, name));
+}
+
+export function folderBytes(folder: string): number {
+  return filesIn(folder).reduce((sum, path) => sum + statSync(path).size, 0);
+}
+
+/** So that no time depends on whether the system still has a file in memory. */
+export function readThrough(paths: string[]): void {
+  const buffer = Buffer.alloc(MIB);
+  for (const path of paths) {
+    const file = openSync(path, 'r');
+    while (readSync(file, buffer) > 0);
+    closeSync(file);
+  }
 }

@@ -72,7 +72,7 @@ export class Report {
   }
 
   row(work: string, ours: number, theirs: number, unit: string): void {
-    const show = (value: number): string => `${rounded(value, 3)} ${unit}`;
+    const show = (value: number): string => `${rounded(value, unit === 'MiB' ? 4 : 3)} ${unit}`;
     this.rows.set(work, [show(ours), show(theirs), `${rounded(theirs / ours, 2)}x`]);
     printRow([work, ...this.rows.get(work)!]);
   }

@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { version } from '@duckdb/node-api';
 import { hasSharedData } from '../test/support/shared-data';
 import { benchChain } from './chain';
-import { MB } from './footprint';
+import { MB, readThrough } from './footprint';
 import { generateLogs } from './generate';
 import { generateCases } from './generate-cases';
 import { benchLog } from './log';
@@ -44,6 +44,7 @@ for (const [kind, { name, generate, writeReal, bench }] of Object.entries(KINDS)
       const file = join(folder, name);
       if (set === 'real') await writeReal(file, folder);
       else generate(file, Number(set), seed);
+      readThrough([file]);
       const label = set === 'real' ? 'Real' : Number(set).toLocaleString('en');
       const report = new Report(
         `${label} events of a ${kind}, ${Math.round(statSync(file).size / MB)} MB of ${name}`,

@@ -2,15 +2,7 @@
 // What must not grow with the store. With --keep, stores that are in that folder already are not built again.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -18,7 +10,7 @@ import { parseArgs } from 'node:util';
 import { Dice } from '../src/main/sources/demo/dice';
 import { startServer } from '../test/support/cli';
 import { httpClient, openEngine, type Client } from './doors';
-import { peakMib, PRINTS_PEAK } from './footprint';
+import { filesIn, peakMib, PRINTS_PEAK, readThrough } from './footprint';
 import { appendHistory, BLOCK_LOGS, transactionHash } from './generate-blocks';
 import { generateCases } from './generate-cases';
 import { atRate, engineOf, quantile, round } from './latency';
@@ -82,8 +74,7 @@ async function measure(folder: string, events: number): Promise<Figures> {
     ),
     '`events` with a word': command(store, 'events', 'log', `c${dice.below(events / CASE_EVENTS)}`),
   };
-  // Whether the system still has a file in memory should not depend on how long ago the store was built.
-  for (const file of readdirSync(join(store, 'data'))) readFileSync(join(store, 'data', file));
+  readThrough(filesIn(join(store, 'data')));
   const opened = await timed(() => openEngine(store));
   const { service, client } = opened.result;
   figures['Opening the store, which holds both'] = `${round(opened.ms)} ms`;

@@ -5,12 +5,13 @@ import { tableFromIPC } from 'apache-arrow';
 import Papa from 'papaparse';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { writeChain } from '../doors/fixtures';
+import { startServer } from '../support/cli';
 import { log } from '../support/records';
 import { hasSharedData, sharedData } from '../support/shared-data';
 import { AWKWARD_MAPPING, writeAwkwardLog } from './awkward-log';
 import { EVENT_FORMATS, exportSteps } from './steps';
 
-const { newFolder, json, exported, copied, graphOf } = exportSteps();
+const { store, newFolder, json, exported, copied, graphOf } = exportSteps();
 const CHAIN_FORMATS = EVENT_FORMATS.filter((format) => format !== 'xes');
 
 const eventsOf = async (dataset: string) =>
@@ -42,9 +43,12 @@ async function duckdb(sql: string) {
 }
 
 beforeAll(async () => {
+  // The commands go through it, which spares each of them the start of an engine.
+  const server = await startServer(store);
   await json('import', 'odd', writeAwkwardLog(newFolder()), ...AWKWARD_MAPPING);
   await json('import', 'ages', writeAwkwardLog(newFolder(), [1492, 2024, 2500]), ...AWKWARD_MAPPING);
   await json('import', 'chain', writeChain(newFolder(), 1, 30));
+  return () => server.stop();
 });
 
 describe('an awkward log', () => {

@@ -16,6 +16,7 @@ export function exportSteps() {
   let copies = 0;
 
   return {
+    store,
     newFolder,
     json,
     exported,
