@@ -68,6 +68,7 @@ describe('chain data as people save it', () => {
   it('asks about a whole day with nothing above it, unless smaller times show it to be seconds', async () => {
     const header = 'block_number,transaction_index,from,time\n';
     await expectRefusal(read(`${header}8,0,,45313`), 'AMBIGUOUS_TIME', 'line 2', ['excel', 'epoch-s']);
+    await expectRefusal(read(`${header}8,0,,20240125`), 'AMBIGUOUS_TIME', 'line 2', ['yyyyMMdd', 'epoch-s']);
     const { rows } = await read(`${header}7,0,,12\n8,0,,45313`);
     expect(rows.blocks).toEqual({ 7: { time: 12 }, 8: { time: 45313 } });
   });

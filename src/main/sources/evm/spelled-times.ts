@@ -1,13 +1,14 @@
 import { WakelineError } from '../../../shared/errors';
 import { placed, type Place } from '../files/chunk';
-import { describeContest, fittingFormats, packedFormats } from '../log/time-formats';
+import { describeContest, fittingFormats, PACKED, packedFormats } from '../log/time-formats';
 import { EPOCH, LEAST_EPOCH, timeReader, type TimeReader } from '../log/time-reader';
-import { DAY, Zone } from '../log/zone';
+import { Zone } from '../log/zone';
 import { toSeconds } from './times';
 
 const HAS_CLOCK = /\d:\d\d|\d \d\d?\.\d\d\.\d\d/;
 /** A spreadsheet's days from 2009 to 2064. Its fraction tells it from seconds, which no block has fractions of. */
 const SERIAL = /^[45]\d{4}(?:[.,]0*|[.,]\d*([1-9])\d*)?$/;
+const PACKED_DAY = /^20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
 /** Counts of 12 or 14 digits lie before 2002 or after 2286, where chains have no blocks. */
 const LIKELY_SECONDS = [1e9, 1e10];
 /** Finding the formats of a value takes long, and a column that fits none would ask for it in every row. */
@@ -37,7 +38,9 @@ export function spelledTimes(place: Place, given?: string): ReadTime {
     // A test chain's times may start at 0.
     if (days && !hasSeconds) throw question(days[0], ['excel', 'epoch-s'], column, line);
     const plain = toSeconds(value);
-    hasSeconds ||= plain < DAY;
+    if (!hasSeconds && plain < LEAST_EPOCH && PACKED_DAY.test(String(value)))
+      throw question(String(value), [PACKED, 'epoch-s'], column, line);
+    hasSeconds ||= plain < LEAST_EPOCH;
     if (
       isSpelled &&
       plain >= LEAST_EPOCH &&

@@ -11,6 +11,9 @@ export const LOG_WRAPPERS: WrapperKeys = {
   envelopes: ['response', 'result', 'data', 'log'],
 };
 
+const SEVERAL_LISTS =
+  'the object wraps more than one list of events. Save them as one list, or each in a file of its own.';
+
 export function readJsonEvents(
   piece: Piece<JsonPiece>,
   activity: string[],
@@ -18,10 +21,10 @@ export function readJsonEvents(
   sink: EventSink,
 ): void {
   // The events of an outline came before it, as elements.
-  if (piece.holds === 'outline') return;
+  const isOutline = piece.holds === 'outline';
   readJsonValues(piece, {
-    document: documentReader(activity, columns, sink),
-    broken: (cause, line) => sink.broken(cause, line),
+    document: documentReader(activity, columns, sink, isOutline),
+    broken: (cause, line) => isOutline || sink.broken(cause, line),
   });
 }
 
@@ -30,23 +33,21 @@ export function documentReader(
   activity: string[],
   columns: Columns,
   sink: EventSink,
+  isOutline = false,
 ): (document: JsonDocument) => void {
   const isActivity = (key: string, value: unknown): boolean =>
     (typeof value !== 'object' && isUsualActivity(key)) || activity.includes(key);
 
-  function listIn(object: JsonObject): unknown[] | undefined {
+  function listsIn(object: JsonObject): JsonObject[][] {
+    const lists: JsonObject[][] = [];
     for (const key in object) {
       const value = object[key];
       if (typeof value !== 'object') continue;
-      const isList = Array.isArray(value) && LOG_WRAPPERS.lists.includes(key) && value.every(isObject);
-      const list = isList
-        ? value
-        : isObject(value) && LOG_WRAPPERS.envelopes.includes(key)
-          ? listIn(value)
-          : undefined;
-      if (list) return hasActivity(object, '') ? undefined : list;
+      if (Array.isArray(value) && LOG_WRAPPERS.lists.includes(key) && value.every(isObject))
+        lists.push(value);
+      else if (isObject(value) && LOG_WRAPPERS.envelopes.includes(key)) lists.push(...listsIn(value));
     }
-    return undefined;
+    return lists.length > 0 && hasActivity(object, '') ? [] : lists;
   }
 
   function hasActivity(object: JsonObject, prefix: string): boolean {
@@ -70,9 +71,12 @@ export function documentReader(
     const { value } = document;
     const values: unknown[] = Array.isArray(value) ? value : [value];
     for (const each of values) {
-      const list = isObject(each) ? listIn(each) : undefined;
-      if (list) for (const event of list) readEvent(event, document);
-      else readEvent(each, document);
+      const lists = isObject(each) ? listsIn(each) : [];
+      const likely = lists.length > 1 ? lists.filter(([first]) => first && hasActivity(first, '')) : lists;
+      if (likely.length > 1) sink.broken(SEVERAL_LISTS, document.line);
+      else if (isOutline) continue;
+      else if (lists.length === 0) readEvent(each, document);
+      else for (const event of likely[0] ?? lists[0]) readEvent(event, document);
     }
   };
 }

@@ -1,5 +1,5 @@
 import { WakelineError } from '../../../shared/errors';
-import { EPOCH, EXCEL, ISO, LEAST_EPOCH, timeReader, type TimeReader } from './time-reader';
+import { EPOCH, EXCEL, ISO, LEAST_EPOCH, TICKS, timeReader, type TimeReader } from './time-reader';
 import { Zone } from './zone';
 
 export const CLOCK_ONLY = /^\s*\d\d?:\d\d[\d:.,]*( ?[AP]M)?\s*$/i;
@@ -22,7 +22,7 @@ const PATTERNS = [
   'yyyy-MM-dd-HH.mm',
   // ISO reads the first, and the commas above may be missing.
 ].filter((pattern) => !['yyyy-MM-dd', 'MMM dd yyyy', 'dd MMM yyyy'].includes(pattern));
-const PACKED = 'yyyyMMdd';
+export const PACKED = 'yyyyMMdd';
 const PACKED_VALUE = /^(19|20)\d{6}(\d{4}|\d{6}|\D.*)?$/;
 /** With the hour alone. Seconds since 1970 look like this from 2030 to 2036, but are not all dates. */
 const PACKED_HOUR = 'yyyyMMddHH';
@@ -37,6 +37,8 @@ const OTHER_PACKED: [RegExp, string[]][] = [
 const PACKED_SECONDS = [-2_208_988_800, 4_102_444_800];
 /** The days from 1954 to 2119. The seconds of a simulation pass through these numbers too. */
 const SERIALS = [20_000, 80_000];
+/** From 1965 to 2060. As nanoseconds they lie in 1989 or 1990. */
+const LIKELY_TICKS = /^6[2-4]\d{16}$/;
 /** Two digits for a year from here on could as well mean the century before. */
 const FAR_YEAR = '2040';
 
@@ -107,6 +109,7 @@ function times(reader: TimeReader, values: string[]): number[] {
 }
 
 function numberFormats(value: string): string[] {
+  if (LIKELY_TICKS.test(value)) return [TICKS, EPOCH];
   const number = Number(value.replace(',', '.'));
   if (number >= SERIALS[0] && number < SERIALS[1]) return [EXCEL, 'epoch-s'];
   return Math.abs(number) < LEAST_EPOCH ? ['epoch-s', 'epoch-ms'] : [EPOCH];

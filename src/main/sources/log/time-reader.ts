@@ -7,6 +7,8 @@ export const ISO = 'iso';
 export const EXCEL = 'excel';
 /** Of any unit, which the size of each value tells. */
 export const EPOCH = 'epoch';
+/** As .NET counts: tenths of microseconds since the year 1. */
+export const TICKS = 'ticks';
 /** As seconds this is 1973. A smaller number could count anything. */
 export const LEAST_EPOCH = 1e8;
 /** With the digits that each unit has below the second. */
@@ -15,6 +17,7 @@ const EPOCHS = new Map([
   ['epoch-ms', 3],
   ['epoch-us', 6],
   ['epoch-ns', 9],
+  [TICKS, 7],
 ]);
 
 /** The start of the year 1 and of the year 10000. */
@@ -55,6 +58,7 @@ export abstract class TimeReader {
 export function timeReader(format: string, zone: Zone): TimeReader {
   const name = format.toLowerCase();
   if (name === ISO) return new IsoReader(ISO, zone, ISO_PATTERN);
+  if (name === TICKS) return new TicksReader(TICKS, zone);
   if (name === EXCEL) return new SerialReader(EXCEL, zone);
   return name === EPOCH || EPOCHS.has(name) ? new EpochReader(name, zone) : new PatternReader(format, zone);
 }
@@ -92,6 +96,13 @@ class EpochReader extends TimeReader {
     const nanos = nanosOf(digits.slice(point) + fraction);
     this.nanos = sign && nanos ? 1e9 - nanos : nanos;
     return sign ? 0 - seconds - Math.sign(nanos) : seconds;
+  }
+}
+
+class TicksReader extends EpochReader {
+  protected override parse(text: string): number {
+    const reading = super.parse(text) + FIRST_SECOND;
+    return reading < END_SECOND ? this.zone.toInstant(reading) : NaN;
   }
 }
 

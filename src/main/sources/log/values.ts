@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { asBuffer } from '../../engine/store/batch';
 import { Decimal } from '../files/json-document';
-import type { Columns } from './columns';
+import { twinName, type Columns } from './columns';
 import { isoText } from './time-reader';
 
 const MAX_DEPTH = 32;
@@ -31,8 +31,10 @@ export function putValue(columns: Columns, name: string, value: unknown, depth =
     for (const key in value) putValue(columns, `${name}.${key}`, value[key], depth + 1);
     return;
   }
-  const index = columns.indexOf(name);
+  let index = columns.indexOf(name);
   if (value == null) return;
+  // A key with a dot can spell another field's path.
+  for (let count = 2; columns.cells[index]; count++) index = columns.indexOf(twinName(name, count));
   if (typeof value === 'string') columns.put(index, value, value === '' ? undefined : 'text');
   else if (value instanceof Decimal) columns.put(index, value.text);
   else if (value instanceof Stamp) columns.put(index, value.iso, 'time');
