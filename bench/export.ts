@@ -1,6 +1,7 @@
 // Export, beside DuckDB's COPY of the same columns and text, and beside the Parquet writer alone. Every file is synced.
 import assert from 'node:assert/strict';
-import { closeSync, createReadStream, fsyncSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DataType, RecordBatchReader, type Vector } from 'apache-arrow';
 import { asyncBufferFromFile, parquetMetadataAsync } from 'hyparquet';
@@ -76,9 +77,9 @@ async function writeWithLibrary(arrow: string, model: string, path: string): Pro
   };
   const sizes = groups.map((group) => Number(group.num_rows));
   let held: unknown[][] = schema.slice(1).map(() => []);
-  for await (const batch of await RecordBatchReader.from(
-    createReadStream(arrow, { highWaterMark: 2 ** 23 }),
-  )) {
+  // Given a stream, the library would read the whole file first.
+  const source = await open(arrow);
+  for await (const batch of await RecordBatchReader.from(source)) {
     held = held.map((values, at) => values.concat(valuesOf(batch.getChildAt(at)!)));
     while (held[0].length >= sizes[0]) {
       const rowGroupSize = sizes.shift()!;
@@ -93,6 +94,7 @@ async function writeWithLibrary(arrow: string, model: string, path: string): Pro
   await write(() => writer.finish());
   await write(() => fsyncSync(file));
   closeSync(file);
+  await source.close();
   return ms;
 }
 
